@@ -1,0 +1,1 @@
+"""A Discord bot for tabletop campaigns in which magic corrupts the caster."""

@@ -1,0 +1,95 @@
+"""Tables that are rolled on and lists that are looked up in."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bot.core.text import spell_key
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that a system needs beside the name, the description and the effect.
+
+    `parse` returns a cell's standard spelling, or raises ValueError saying what it should hold.
+    """
+
+    name: str
+    parse: Callable[[str], str] = str
+    required: bool = True
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    """What a table must look like, whether it is bundled or uploaded.
+
+    A rolled table has a `die`: that of the bundled one. A GM's own may be of another size unless
+    it is `fixed`. A list has no die and no numbers.
+    """
+
+    name: str
+    summary: str
+    die: int | None = None
+    fixed: bool = False
+    columns: tuple[Column, ...] = ()
+    # False for lists, such as spells, whose rows are not things that a character can gain.
+    marks: bool = True
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    description: str = ""
+    effect: str = ""
+    # The faces that give this row. In a list, both are its position from 1.
+    low: int = 0
+    high: int = 0
+    cells: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows in order, covering 1 to `size` with no gap and no overlap."""
+
+    name: str
+    rows: tuple[Row, ...]
+
+    @property
+    def size(self) -> int:
+        return self.rows[-1].high
+
+    def at(self, face: int) -> Row:
+        return next(row for row in self.rows if row.low <= face <= row.high)
+
+    def find(self, name: str) -> Row | None:
+        return self._by_name.get(spell_key(name))
+
+    def grouped(self, column: str) -> Mapping[str, tuple[Row, ...]]:
+        """The rows by their value in one of the system's columns."""
+        if column not in self._groups:
+            groups: dict[str, list[Row]] = {}
+            for row in self.rows:
+                groups.setdefault(row.cells.get(column, ""), []).append(row)
+            self._groups[column] = {value: tuple(rows) for value, rows in groups.items()}
+        return self._groups[column]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Row]:
+        return {spell_key(row.name): row for row in reversed(self.rows)}
+
+    @cached_property
+    def _groups(self) -> dict[str, Mapping[str, tuple[Row, ...]]]:
+        return {}
+
+
+def whole_number(low: int, high: int) -> Callable[[str], str]:
+    """A column parser for whole numbers in a range, which spreadsheets may write as `3.0`."""
+
+    def parse(cell: str) -> str:
+        digits = cell.removeprefix("+").removesuffix(".0").removesuffix(",0")
+        if not (digits.isdecimal() and low <= int(digits) <= high):
+            raise ValueError(f"a whole number from {low} to {high}")
+        return str(int(digits))
+
+    return parse

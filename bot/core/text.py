@@ -1,0 +1,110 @@
+"""Users' text: cleaning it, matching it, and showing it as plain text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from bot.core.errors import Refusal
+
+NAME_LIMIT = 80
+TEXT_LIMIT = 500
+
+_LOOKALIKES = str.maketrans(dict.fromkeys("’‘‛ʼ`´′", "'") | dict.fromkeys("‐‑‒–—―−", "-"))
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_MARKDOWN = re.compile(r"[\\*_~|`\[\]]|^(?:[#>]|[-+](?=[ #]))")
+_LIST_NUMBER = re.compile(r"^(\d+)\. ")
+# Mentions, timestamps, custom emoji and links have no escape, so an invisible space breaks them.
+_ACTIVE = re.compile(r"@(?=everyone|here|[!&]?\d)|<(?=[@#/:]|[at]:)|:(?=//)")
+
+
+def clean(text: str) -> str:
+    """Put text on one line, in one Unicode form, without control characters."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", " ".join(text.split()))).strip()
+
+
+@lru_cache(maxsize=16384)
+def fold(text: str) -> str:
+    """The form in which names are compared: case, Unicode form, apostrophes and dashes aside."""
+    return unicodedata.normalize("NFKC", clean(text).translate(_LOOKALIKES)).casefold()
+
+
+@lru_cache(maxsize=16384)
+def spell_key(name: str) -> str:
+    """Fold a spell's name so that "Invisibility, Greater" is "Greater Invisibility"."""
+    return " ".join(filter(None, (part.strip() for part in reversed(fold(name).split(",")))))
+
+
+def escape(text: str) -> str:
+    """Make text show as typed: it cannot format a reply, link or mention."""
+    text = _LIST_NUMBER.sub(r"\1\\. ", _MARKDOWN.sub(r"\\\g<0>", text))
+    return _ACTIVE.sub("\\g<0>\u200b", text)
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+
+
+def quote(text: str) -> str:
+    """Repeat what a user typed, safely and briefly."""
+    return f"“{escape(clip(clean(text), NAME_LIMIT))}”"
+
+
+def signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "−")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(words: Iterable[str], last: str = "or") -> str:
+    *others, final = words
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def split_list(text: str) -> list[str]:
+    """The items of a list typed with commas or semicolons."""
+    return [item for part in re.split(r"[,;，]", text) if (item := clean(part))]
+
+
+def numbers(text: str, what: str, low: int, high: int, most: int) -> tuple[int, ...]:
+    """Read up to `most` whole numbers typed with spaces, commas or slashes between them."""
+    words = re.findall(r"[^\s,;/+]+", fold(text))
+    if not 0 < len(words) <= most:
+        raise Refusal(f"`{what}` takes 1 to {most} numbers, such as `2 1`.")
+    for word in words:
+        if not (word.isdecimal() and low <= int(word) <= high):
+            raise Refusal(f"`{what}` takes whole numbers from {low} to {high}, not {quote(word)}.")
+    return tuple(map(int, words))
+
+
+def suggest(typed: str, names: Iterable[str], limit: int = 25) -> list[str]:
+    """The names that fit what was typed: beginnings first, then the middle, then near misses."""
+    wanted, folded = fold(typed), {name: fold(name) for name in names}
+    found = [name for name, key in folded.items() if wanted in key]
+    if found:
+        return sorted(found, key=lambda name: not folded[name].startswith(wanted))[:limit]
+    near = process.extract(wanted, folded, scorer=fuzz.ratio, score_cutoff=65, limit=limit)
+    return [name for _, _, name in near]
+
+
+def match(typed: str, names: Iterable[str], what: str) -> str:
+    """The one name meant: an exact match, then a unique prefix. Otherwise list the candidates."""
+    wanted, names = fold(typed), list(dict.fromkeys(names))
+    found = [name for name in names if fold(name) == wanted]
+    found = found[:1] or [name for name in names if wanted and fold(name).startswith(wanted)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"{quote(typed)} could be {_some(found)}. Type more of the name.")
+    candidates = suggest(typed, names) or names
+    hint = f" Try {_some(candidates)}." if candidates else ""
+    raise Refusal(f"There is no {what} called {quote(typed)}.{hint}")
+
+
+def _some(names: list[str]) -> str:
+    shown = [f"**{escape(name)}**" for name in names[:10]]
+    return listing(shown + ([f"{len(names) - 10} more"] if len(names) > 10 else []))
