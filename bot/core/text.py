@@ -13,7 +13,9 @@ NAME_LIMIT = 80
 TEXT_LIMIT = 500
 
 _LOOKALIKES = str.maketrans(dict.fromkeys("’‘‛ʼ`´′", "'") | dict.fromkeys("‐‑‒–—―−", "-"))
-_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_INVISIBLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]]|^(?:[#>]|[-+](?=[ #]))")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")
 # Mentions, timestamps, custom emoji and links have no escape, so an invisible space breaks them.

@@ -1,0 +1,63 @@
+"""Where faces come from in play: an earlier roll, the table, or the operating system."""
+
+import random
+from collections.abc import Iterable
+from typing import Any, Protocol, TypeVar
+
+from bot.core.rolls import Roll, Rolled
+from bot.core.typed import TypedDice
+
+R = TypeVar("R")
+_SYSTEM = random.SystemRandom()
+
+
+class Dice(Protocol):
+    def roll(self, roll: Roll[R]) -> tuple[R, Rolled | None]:
+        """The roll's reading, and its record if real faces were thrown."""
+
+
+class RollWanted(Exception):
+    """The table must roll this before the rule can go on."""
+
+    def __init__(self, roll: Roll[Any]) -> None:
+        self.roll = roll
+
+
+class LiveDice:
+    """Each roll takes the faces kept under its name, else typed faces, else the generator's.
+
+    `unasked` is how many rolls the bot may make before it raises RollWanted; None is no limit.
+    """
+
+    def __init__(
+        self,
+        typed: str | None = None,
+        kept: Iterable[Rolled] = (),
+        unasked: int | None = None,
+        generator: random.Random = _SYSTEM,
+    ) -> None:
+        self.typed = TypedDice.parse(typed)
+        self.kept = list(kept)
+        self.thrown: list[Rolled] = []
+        self._unasked = unasked
+        self._generator = generator
+
+    def roll(self, roll: Roll[R]) -> tuple[R, Rolled]:
+        record = self._throw(roll)
+        self.thrown.append(record)
+        return roll.read(record.faces), record
+
+    def _throw(self, roll: Roll[R]) -> Rolled:
+        for index, old in enumerate(self.kept):
+            if old.name == roll.name:
+                return roll.keep(self.kept.pop(index), self._fresh)
+        if self.typed.rest and roll.notation():
+            return roll.take(self.typed, self._fresh)
+        if self._unasked is not None and roll.notation():
+            if not self._unasked:
+                raise RollWanted(roll)
+            self._unasked -= 1
+        return roll.record(roll.throw(self._fresh), 0)
+
+    def _fresh(self, sides: int) -> int:
+        return self._generator.randrange(sides) + 1

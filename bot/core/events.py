@@ -1,0 +1,209 @@
+"""What happened, as typed facts that the ledger keeps and the replies put into words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
+
+from pydantic import TypeAdapter
+
+from bot.core.text import escape, signed
+
+_KINDS: dict[str, Any] = {}
+TRACK_CELLS = 20
+
+
+@dataclass_transform(frozen_default=True)
+class Event:
+    """A frozen dataclass of strings, numbers and tuples.
+
+    The ledger stores the class's name and its fields in order, so a released event is never renamed
+    and gains fields only at the end, with defaults. An event never names another character: that
+    one may be hidden, or erased later.
+    """
+
+    kind: ClassVar[str]
+    # The line follows the character's name: "casts *Fireball*".
+    leads: ClassVar[bool] = False
+    # The line is a few words, joined with its neighbours after "New:".
+    news: ClassVar[bool] = False
+    # Not worth a digest when the campaign reports only events.
+    quiet: ClassVar[bool] = False
+    # Kept in the GM's inbox until dismissed.
+    tells_gm: ClassVar[bool] = False
+    # A digest mentions the character's player.
+    pings: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+        package = cls.__module__.split(".")
+        cls.kind = f"{package[2]}.{cls.__name__}" if len(package) > 3 else cls.__name__
+        if _KINDS.setdefault(cls.kind, cls) is not cls:
+            raise TypeError(f"two events are called {cls.kind}")
+
+    def line(self) -> str:
+        """The event in Markdown. Call `words`, which escapes every string field first."""
+        raise NotImplementedError
+
+    def outcome(self) -> str | None:
+        """What the odds call this event, if it is an outcome that matters."""
+        return None
+
+
+class Told(NamedTuple):
+    """An event and who may know of it."""
+
+    event: Event
+    secret: bool = False
+
+
+def words(event: Event) -> str:
+    return type(event)(*map(_escaped, vars(event).values())).line()
+
+
+def _escaped(value: object) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(_escaped, value))
+    return escape(value) if isinstance(value, str) else value
+
+
+def pack(told: Told) -> list[Any]:
+    """The ledger's form: secrecy, kind, then the fields, less trailing defaults."""
+    values = list(vars(told.event).values())
+    defaults = _defaults(told.event.kind)
+    while values and values[-1] == defaults[len(values) - 1]:
+        values.pop()
+    return [int(told.secret), told.event.kind, *values]
+
+
+def unpack(packed: Sequence[Any]) -> Told:
+    """Read the ledger's form. Raises ValueError if it is damaged."""
+    secret, kind, *values = packed
+    if not isinstance(kind, str) or kind not in _KINDS:
+        raise ValueError("an event of an unknown kind")
+    names, adapter = _reader(kind)
+    return Told(adapter.validate_python(dict(zip(names, values, strict=False))), bool(secret))
+
+
+@cache
+def _defaults(kind: str) -> tuple[object, ...]:
+    return tuple(field.default for field in fields(_KINDS[kind]))
+
+
+@cache
+def _reader(kind: str) -> tuple[tuple[str, ...], TypeAdapter[Event]]:
+    return tuple(field.name for field in fields(_KINDS[kind])), TypeAdapter(_KINDS[kind])
+
+
+def track(score: int, end: int) -> str:
+    """A drawn track from 0 to `end`, scaled to fit a phone."""
+    cells = min(end, TRACK_CELLS)
+    filled = min(cells, -(-score * cells // end))
+    return f"{'▰' * filled}{'▱' * (cells - filled)} {end}"
+
+
+class ScoreChanged(Event):
+    label: str
+    before: int
+    after: int
+    # Where the drawn track ends; 0 for no track.
+    end: int = 0
+    lost_to_cap: int = 0
+
+    def line(self) -> str:
+        moved = f"{self.before} → " if self.before != self.after else "stays at "
+        drawn = f" {track(self.after, self.end)}" if self.end > 0 else ""
+        lost = f" ({self.lost_to_cap} lost to the cap)" if self.lost_to_cap else ""
+        return f"{self.label} {moved}**{self.after}**{drawn}{lost}"
+
+
+class PoolChanged(Event):
+    label: str
+    before: int
+    after: int
+
+    def line(self) -> str:
+        return f"{self.label} {self.before} → **{self.after}** ({signed(self.after - self.before)})"
+
+
+class MarkGained(Event):
+    noun: str
+    name: str
+    description: str = ""
+    effect: str = ""
+    number: int = 0
+
+    def line(self) -> str:
+        number = f" ({self.number})" if self.number else ""
+        text = " ".join(filter(None, [self.description, self.effect and f"*{self.effect}*"]))
+        return f"New {self.noun}{number}: **{self.name}**" + (f"\n> {text}" if text else "")
+
+    def outcome(self) -> str:
+        return f"New {self.noun}"
+
+
+class MarkLost(Event):
+    noun: str
+    name: str
+
+    def line(self) -> str:
+        return f"{self.noun.capitalize()} gone: *{self.name}*"
+
+    def outcome(self) -> str:
+        return f"Loses a {self.noun}".replace(" a a", " an a")
+
+
+class ConditionGained(Event):
+    name: str
+    detail: str = ""
+
+    def line(self) -> str:
+        return f"Now **{self.name}** {self.detail}".rstrip()
+
+    def outcome(self) -> str:
+        return self.name.capitalize()
+
+
+class ConditionEnded(Event):
+    name: str
+
+    def line(self) -> str:
+        return f"No longer {self.name}"
+
+    def outcome(self) -> str:
+        return self.line()
+
+
+class ConditionLapsed(Event):
+    """A passing condition ran out by itself."""
+
+    quiet = True
+    name: str
+
+    def line(self) -> str:
+        return f"No longer {self.name}"
+
+
+class EffectBegan(Event):
+    news = True
+    effect: str
+
+    def line(self) -> str:
+        return self.effect
+
+
+class EffectsEnded(Event):
+    effects: tuple[str, ...]
+
+    def line(self) -> str:
+        return f"Ended: {' · '.join(self.effects)}"
+
+
+class Dawned(Event):
+    """Heads one day's events, where an entry holds several days."""
+
+    quiet = True
+    day: int
+
+    def line(self) -> str:
+        return f"__Day {self.day}__"

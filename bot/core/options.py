@@ -1,0 +1,92 @@
+"""The options of an action and the fields of a sheet, declared once for commands and storage."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
+
+from bot.core.errors import Refusal
+from bot.core.text import NAME_LIMIT, clean
+
+if TYPE_CHECKING:
+    from bot.core.world import World
+
+M = TypeVar("M", bound=BaseModel)
+# From what has been typed so far, the world and the acting character's sheet (or None).
+Suggester = Callable[[str, "World", Any], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What a command needs to know of an option beyond its type."""
+
+    low: int | None = None
+    high: int | None = None
+    suggest: Suggester | None = None
+    # The option names a character, or several with commas. The rule is given their keys.
+    names_character: bool = False
+    names_characters: bool = False
+
+
+class Options(BaseModel):
+    """An action's own options: whole numbers, switches, text and `Literal` choices."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def option(
+    description: str,
+    default: object = ...,
+    *,
+    low: int | None = None,
+    high: int | None = None,
+    length: int | None = None,
+    suggest: Suggester | None = None,
+    names_character: bool = False,
+    names_characters: bool = False,
+) -> Any:
+    """Declare an option. A number needs `low` and `high`, and free text a `length`."""
+    field: Any = Field(default, description=description, ge=low, le=high, max_length=length)
+    field.metadata.append(Hint(low, high, suggest, names_character, names_characters))
+    return field
+
+
+def name_option(description: str, default: object = ..., suggest: Suggester | None = None) -> Any:
+    return option(description, default, length=NAME_LIMIT, suggest=suggest)
+
+
+def declared(model: type[BaseModel]) -> dict[str, FieldInfo]:
+    """The fields that users may give: those declared with `option`."""
+    return {name: field for name, field in model.model_fields.items() if field.description}
+
+
+def hint(field: FieldInfo) -> Hint:
+    return next(item for item in field.metadata if isinstance(item, Hint))
+
+
+def tidy(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Clean typed values, and drop those left out or left blank."""
+    cleaned = {key: clean(v) if isinstance(v, str) else v for key, v in given.items()}
+    return {key: value for key, value in cleaned.items() if value is not None and value != ""}
+
+
+def checked(model: type[M], given: Mapping[str, Any]) -> M:
+    """Validate what a user typed, refusing with the option's name and its limit."""
+    try:
+        return model.model_validate(given)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        name = str(error["loc"][0])
+        match error["type"]:
+            case "greater_than_equal" | "less_than_equal":
+                limits = hint(model.model_fields[name])
+                problem = f"must be from {limits.low:,} to {limits.high:,}, not {error['input']:,}"
+            case "string_too_long" | "too_long":
+                problem = f"takes at most {error['ctx']['max_length']:,} characters"
+            case "missing":
+                problem = "is needed, and cannot be blank"
+            case _:
+                problem = f"cannot be used: {error['msg'].removeprefix('Value error, ')}"
+        raise Refusal(f"`{name}` {problem}.") from None

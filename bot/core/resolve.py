@@ -1,0 +1,43 @@
+"""Running a rule on a scene. Live play, odds and forecasts all come through here."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.core.events import EffectBegan, EffectsEnded
+from bot.core.scene import Scene
+from bot.core.sheet import Sheet
+
+
+def resolve(scene: Scene[Any], rule: Callable[[Scene[Any]], None]) -> None:
+    """Run a rule, then tell which standing effects began or ended with it."""
+    before = scene.sheet.model_copy()
+    rule(scene)
+    if vars(scene.sheet) != vars(before):
+        tell_effects(scene, before)
+
+
+def tell_effects(scene: Scene[Any], before: Sheet | None) -> None:
+    old = scene.system.effects(before, scene.world) if before else ()
+    new = scene.system.effects(scene.sheet, scene.world)
+    began = [effect for effect in new if effect not in old]
+    # "−2 to resist" replaces "−1 to resist", which needs no line of its own.
+    replaced = {_without_numbers(effect) for effect in began}
+    ended = tuple(e for e in old if e not in new and _without_numbers(e) not in replaced)
+    for effect in began:
+        scene.tell(EffectBegan(effect))
+    if ended:
+        scene.tell(EffectsEnded(ended))
+
+
+def _without_numbers(effect: str) -> str:
+    return "".join(letter for letter in effect if not letter.isdigit())
+
+
+def take_dawn(scene: Scene[Any]) -> None:
+    """End a character's day. The caller moves the campaign's day on once everyone has."""
+    scene.at_dawn = True
+    for condition in scene.sheet.conditions:
+        if condition.until is not None and condition.until <= scene.today:
+            scene.relieve(condition.name, lapsed=True)
+    scene.system.dawn(scene)
+    scene.at_dawn = False

@@ -1,0 +1,270 @@
+"""Kinds of roll. A rule sees only a roll's reading; the dice source records the faces."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Generic, TypeVar
+
+from bot.core.events import Event
+from bot.core.text import signed
+from bot.core.typed import TypedDice
+
+R = TypeVar("R")
+Faces = tuple[int, ...]
+# Gives the next face of a die with that many sides.
+NextFace = Callable[[int], int]
+Bonuses = tuple[tuple[str, int], ...]
+
+
+class Rolled(Event):
+    """The record of one roll. `typed` counts the faces that were rolled at the table."""
+
+    quiet = True
+    name: str
+    faces: Faces
+    typed: int
+
+    def source(self) -> str:
+        """Says which faces were typed, to follow them in a line."""
+        if not self.typed:
+            return ""
+        return ", typed" if self.typed >= len(self.faces) else f", first {self.typed} typed"
+
+
+class Roll(Generic[R]):
+    """How some dice are thrown and read, and the exact chance of each reading."""
+
+    # Shown with the roll, and how an amended cast finds its old faces.
+    name: str
+
+    def notation(self) -> str:
+        """What to roll at the table, or "" for a pick that only the bot makes."""
+        raise NotImplementedError
+
+    def throw(self, face: NextFace) -> Faces:
+        raise NotImplementedError
+
+    def read(self, faces: Faces) -> R:
+        raise NotImplementedError
+
+    def readings(self) -> Mapping[R, Fraction]:
+        """Every possible reading with its chance, summing to 1."""
+        raise NotImplementedError
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        raise NotImplementedError
+
+    def step(self, reading: R) -> str | None:
+        """What the odds call this reading, if it is a step worth listing."""
+        return None
+
+    def take(self, typed: TypedDice, fresh: NextFace) -> Rolled:
+        """Use typed faces for as long as they last."""
+        start = typed.used
+        faces = self.throw(lambda sides: typed.face(sides, self.name) or fresh(sides))
+        return self.record(faces, typed.used - start)
+
+    def keep(self, old: Rolled, fresh: NextFace) -> Rolled:
+        """Use an earlier roll's faces. One too high for a smaller die counts as its highest."""
+        kept = iter(old.faces)
+        faces = self.throw(lambda sides: min(next(kept, 0), sides) or fresh(sides))
+        return self.record(faces, min(old.typed, len(faces)))
+
+
+class SaveRolled(Rolled):
+    target: int
+    saved: bool
+    bonuses: Bonuses = ()
+    against: str = "DC"
+
+    def line(self) -> str:
+        face = self.faces[0]
+        total = face + sum(bonus for _, bonus in self.bonuses)
+        terms = "".join(
+            f" {signed(bonus)[0]} {abs(bonus)}" + (f" {why}" if why else "")
+            for why, bonus in self.bonuses
+        )
+        target = f"DC {self.target}" if self.against == "DC" else f"{self.target}+"
+        natural = f" on a natural {face}" if self.saved != (total >= self.target) else ""
+        result = "saved" if self.saved else "failed"
+        return (
+            f"{self.name}: d20 ({face}{self.source()}){terms} = **{total}** "
+            f"vs {target}, {result}{natural}"
+        )
+
+
+@dataclass(frozen=True)
+class Save(Roll[bool]):
+    """A d20 and bonuses, which must reach the target. With `naturals`, 1 fails and 20 saves."""
+
+    name: str
+    target: int
+    bonuses: Bonuses = ()
+    naturals: bool = False
+    # "DC" shows the target as "DC 13", "+" as "13+".
+    against: str = "+"
+
+    def notation(self) -> str:
+        return "d20"
+
+    def throw(self, face: NextFace) -> Faces:
+        return (face(20),)
+
+    def read(self, faces: Faces) -> bool:
+        return faces[0] >= self._lowest_saving_face()
+
+    def readings(self) -> Mapping[bool, Fraction]:
+        return chance_of(Fraction(21 - self._lowest_saving_face(), 20))
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        bonuses = tuple(bonus for bonus in self.bonuses if bonus[1])
+        return SaveRolled(
+            self.name, faces, typed, self.target, self.read(faces), bonuses, self.against
+        )
+
+    def step(self, reading: bool) -> str | None:
+        target = f"DC {self.target}" if self.against == "DC" else f"{self.target}+"
+        return None if reading else f"{self.name} fails ({target})"
+
+    def _lowest_saving_face(self) -> int:
+        needed = self.target - sum(bonus for _, bonus in self.bonuses)
+        return min(max(needed, 2), 20) if self.naturals else min(max(needed, 1), 21)
+
+
+class ChanceRolled(Rolled):
+    sides: int
+    limit: int
+
+    def line(self) -> str:
+        side = "at or under" if self.faces[0] <= self.limit else "over"
+        return (
+            f"{self.name}: d{self.sides} (**{self.faces[0]}**{self.source()}), {side} {self.limit}"
+        )
+
+
+@dataclass(frozen=True)
+class Chance(Roll[bool]):
+    """One die, which strikes at or under a limit. The odds call a strike `strike`."""
+
+    name: str
+    sides: int
+    limit: int
+    strike: str
+
+    def notation(self) -> str:
+        return f"d{self.sides}"
+
+    def throw(self, face: NextFace) -> Faces:
+        return (face(self.sides),)
+
+    def read(self, faces: Faces) -> bool:
+        return faces[0] <= self.limit
+
+    def readings(self) -> Mapping[bool, Fraction]:
+        return chance_of(Fraction(min(max(self.limit, 0), self.sides), self.sides))
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        return ChanceRolled(self.name, faces, typed, self.sides, self.limit)
+
+    def step(self, reading: bool) -> str | None:
+        return self.strike if reading else None
+
+
+class SumRolled(Rolled):
+    sides: int
+    bonus: int = 0
+
+    def line(self) -> str:
+        if len(self.faces) == 1 and not self.bonus:
+            return f"{self.name}: d{self.sides} (**{self.faces[0]}**{self.source()})"
+        dice = f"{len(self.faces) if len(self.faces) > 1 else ''}d{self.sides}"
+        bonus = f" {signed(self.bonus)[0]} {abs(self.bonus)}" if self.bonus else ""
+        faces = ", ".join(map(str, self.faces))
+        total = sum(self.faces) + self.bonus
+        return f"{self.name}: {dice} ({faces}{self.source()}){bonus} = **{total}**"
+
+
+@dataclass(frozen=True)
+class Sum(Roll[int]):
+    """Dice added up. A d1 uses no typed face.
+
+    With `flavour`, the total decides only a wording (which mutation, how many rounds), so the odds
+    follow one total instead of branching on all of them.
+    """
+
+    name: str
+    sides: int
+    count: int = 1
+    bonus: int = 0
+    flavour: bool = False
+
+    def notation(self) -> str:
+        return "" if self.sides == 1 else f"{self.count if self.count > 1 else ''}d{self.sides}"
+
+    def throw(self, face: NextFace) -> Faces:
+        return tuple(face(self.sides) for _ in range(self.count))
+
+    def read(self, faces: Faces) -> int:
+        return sum(faces) + self.bonus
+
+    def readings(self) -> Mapping[int, Fraction]:
+        if self.flavour:
+            return {self.count + self.bonus: Fraction(1)}
+        return _totals(self.count, self.sides, self.bonus)
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        return SumRolled(self.name, faces, typed, self.sides, self.bonus)
+
+
+class Picked(Rolled):
+    """Kept for amending and audit. The result speaks for it, so it has no line."""
+
+    among: int
+
+    def line(self) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
+class Pick(Roll[int]):
+    """The bot's choice of an index, where a page names no die. See `Sum` for `flavour`."""
+
+    name: str
+    among: int
+    flavour: bool = True
+
+    def notation(self) -> str:
+        return ""
+
+    def throw(self, face: NextFace) -> Faces:
+        return (face(self.among),)
+
+    def read(self, faces: Faces) -> int:
+        return faces[0] - 1
+
+    def readings(self) -> Mapping[int, Fraction]:
+        return {0: Fraction(1)} if self.flavour else _totals(1, self.among, -1)
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        return Picked(self.name, faces, 0, self.among)
+
+
+@cache
+def chance_of(chance: Fraction) -> Mapping[bool, Fraction]:
+    """The readings of a yes-or-no roll."""
+    return {reading: odds for reading, odds in ((True, chance), (False, 1 - chance)) if odds}
+
+
+def tally(readings: Sequence[R]) -> dict[R, Fraction]:
+    """The chances of readings that are listed once for each equally likely throw."""
+    return {reading: Fraction(n, len(readings)) for reading, n in Counter(readings).items()}
+
+
+@cache
+def _totals(count: int, sides: int, bonus: int) -> Mapping[int, Fraction]:
+    totals = [bonus]
+    for _ in range(count):
+        totals = [total + face for total in totals for face in range(1, sides + 1)]
+    return tally(totals)

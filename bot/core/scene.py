@@ -1,0 +1,157 @@
+"""The working copy on which a rule plays out. Nothing in it is real until the service saves it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from bot.core import events
+from bot.core.dice import Dice
+from bot.core.events import Event, Told
+from bot.core.rolls import Pick, Roll, Save
+from bot.core.sheet import Condition, Decision, Mark, Sheet
+from bot.core.tables import Row
+from bot.core.world import World
+
+if TYPE_CHECKING:
+    from bot.core.system import System
+
+S = TypeVar("S", bound=Sheet)
+R = TypeVar("R")
+CONFIRM = "Confirm"
+
+
+class Question(Exception):
+    """The rule needs an answer first. It is run again from the start once there is one.
+
+    `risk` is the choice whose odds are shown with the question, and which `odds` assumes.
+    """
+
+    def __init__(self, about: Sequence[Event], choices: Sequence[str], risk: str | None) -> None:
+        self.about, self.choices, self.risk = tuple(about), tuple(choices), risk
+
+
+@dataclass
+class Scene(Generic[S]):
+    """One character's part in one action or dawn. Give it copies of the sheet and the world."""
+
+    system: "System[S]"
+    sheet: S
+    world: World
+    dice: Dice
+    # The one-off bonus, until the first save takes it.
+    modifier: int = 0
+    # Whether what is told from now on is hidden from the other players.
+    secret: bool = False
+    by_gm: bool = False
+    at_dawn: bool = False
+    answers: Sequence[str] = ()
+    # The sheets of characters that the options name, by key, to read but not to change.
+    others: Mapping[str, S] = field(default_factory=dict)
+    key: str = ""
+    told: list[Told] = field(default_factory=list)
+
+    @property
+    def today(self) -> int:
+        """The character's own day. At dawn, it is the day that is ending."""
+        return self.world.day - self.sheet.lag
+
+    def tell(self, event: Event) -> None:
+        self.told.append(Told(event, self.secret))
+
+    @contextmanager
+    def secretly(self, secret: bool = True) -> Iterator[None]:
+        """Hide the events and conditions of a block from players."""
+        outer, self.secret = self.secret, self.secret or secret
+        try:
+            yield
+        finally:
+            self.secret = outer
+
+    def roll(self, roll: Roll[R]) -> R:
+        reading, record = self.dice.roll(roll)
+        if record:
+            self.tell(record)
+        return reading
+
+    def save(self, save: Save) -> bool:
+        """Roll a saving throw. The action's first takes the one-off modifier."""
+        if self.modifier:
+            save = replace(save, bonuses=(*save.bonuses, ("modifier", self.modifier)))
+            self.modifier = 0
+        return self.roll(save)
+
+    def pick(self, name: str, rows: Sequence[R], *, flavour: bool = True) -> R:
+        return rows[self.roll(Pick(name, len(rows), flavour))]
+
+    def fresh_row(self, name: str, rows: Sequence[Row]) -> Row:
+        """Pick a row, passing over those already on the sheet while any other is left."""
+        held = {mark.name for mark in self.sheet.marks}
+        return self.pick(name, [row for row in rows if row.name not in held] or rows)
+
+    def ask(self, about: Sequence[Event], choices: Sequence[str], risk: str | None = None) -> str:
+        """The user's choice among at most three buttons. Ask before rolling anything."""
+        for answer in self.answers:
+            if answer in choices:
+                return answer
+        raise Question(about, choices, risk)
+
+    def confirm(self, *about: Event) -> None:
+        self.ask(about, [CONFIRM], CONFIRM)
+
+    def leave_open(self, kind: str, subject: str = "", number: int = 0) -> None:
+        """Put a decision to the player or the GM, to be answered after this action."""
+        decision = Decision(kind, subject, number, self.today)
+        if decision not in self.sheet.decisions:
+            self.sheet.decisions += (decision,)
+
+    def close(self, decisions: Iterable[Decision]) -> None:
+        closed = set(decisions)
+        self.sheet.decisions = tuple(d for d in self.sheet.decisions if d not in closed)
+
+    def set_score(self, score: int, lost_to_cap: int = 0) -> None:
+        before, self.sheet.score = self.sheet.score, score
+        if before != score or lost_to_cap:
+            end = self.system.track(self.sheet)
+            self.tell(events.ScoreChanged(self.system.score_name, before, score, end, lost_to_cap))
+
+    def set_pool(self, pool: int) -> None:
+        before, self.sheet.pool = self.sheet.pool, pool
+        if before != pool:
+            self.tell(events.PoolChanged(self.system.pool_name or "Pool", before, pool))
+
+    def add_mark(self, mark: Mark, noun: str | None = None) -> None:
+        self.sheet.marks += (mark,)
+        noun = noun or self.system.mark_noun
+        self.tell(events.MarkGained(noun, mark.name, mark.description, mark.effect, mark.number))
+
+    def remove_marks(self, marks: Iterable[Mark], noun: str | None = None) -> None:
+        kept = list(self.sheet.marks)
+        for mark in marks:
+            kept.remove(mark)
+            self.tell(events.MarkLost(noun or self.system.mark_noun, mark.name))
+        self.sheet.marks = tuple(kept)
+
+    def afflict(
+        self, name: str, detail: str = "", days: int | None = None, *, secret: bool = False
+    ) -> None:
+        """Give or renew a condition. With `days=1` it lasts until the next dawn.
+
+        A `secret` condition is known to the GMs alone.
+        """
+        until = None if days is None else self.today + days - (0 if self.at_dawn else 1)
+        kept = (condition for condition in self.sheet.conditions if condition.name != name)
+        self.sheet.conditions = (*kept, Condition(name, detail, until, secret))
+        with self.secretly(secret):
+            self.tell(events.ConditionGained(name, detail))
+
+    def relieve(self, name: str, *, lapsed: bool = False) -> None:
+        """End a condition, if it is held."""
+        if held := self.sheet.condition(name):
+            self.sheet.conditions = tuple(c for c in self.sheet.conditions if c is not held)
+            with self.secretly(held.secret):
+                self.tell(events.ConditionLapsed(name) if lapsed else events.ConditionEnded(name))
+
+
+def mark_from(row: Row, source: str, number: int = 0, tier: int = 0) -> Mark:
+    return Mark(row.name, row.description, row.effect, source, number, tier)

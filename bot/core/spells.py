@@ -1,0 +1,66 @@
+"""Remembering the levels of spells that are on no list."""
+
+from typing import Any
+
+from bot.core.errors import Refusal
+from bot.core.scene import Scene
+from bot.core.sheet import Sheet, Spell
+from bot.core.text import escape, listing, quote, spell_key, suggest
+from bot.core.world import World
+
+SECRET_SPELL_LIMIT = 200
+
+
+def recall(scene: Scene[Any], name: str) -> Spell | None:
+    key = spell_key(name)
+    if known := scene.world.fact(f"spell:{key}"):
+        return Spell(*known)
+    return next((s for s in scene.sheet.secret_spells if spell_key(s.name) == key), None)
+
+
+def remember(scene: Scene[Any], spell: Spell) -> None:
+    """Remember a spell for the campaign or, if it is cast in secret, for the character alone."""
+    key = spell_key(spell.name)
+    if scene.secret:
+        kept = [s for s in scene.sheet.secret_spells if spell_key(s.name) != key]
+        scene.sheet.secret_spells = (*kept, spell)[-SECRET_SPELL_LIMIT:]
+    else:
+        scene.world.note(f"spell:{key}", [spell.name, spell.level, spell.note])
+
+
+def spell_names(world: World) -> list[str]:
+    """Every spell that anyone may know of: remembered ones, then the list."""
+    listed = world.tables.get("spells")
+    names = [known[0] for known in world.facts("spell:")]
+    return list(dict.fromkeys(names + [row.name for row in listed.rows] if listed else names))
+
+
+def suggest_spells(typed: str, world: World, sheet: Sheet | None) -> list[str]:
+    own = [spell.name for spell in sheet.secret_spells] if sheet else []
+    names = own + spell_names(world)
+    return suggest(spell_key(typed), names)
+
+
+def unknown_spell(scene: Scene[Any], name: str | None) -> Refusal:
+    """The refusal of a cast whose level cannot be found."""
+    if name is None:
+        return Refusal("Give a `spell`, a `level` or both, such as `/cast level:1`.")
+    near = [f"**{escape(known)}**" for known in suggest(name, spell_names(scene.world), 3)]
+    guess = f" Did you mean {listing(near)}?" if near else ""
+    return Refusal(
+        f"I don't know the level of {quote(name)}.{guess} "
+        "For a new spell, add `level` this once and it will be remembered."
+    )
+
+
+def named_spell(scene: Scene[Any], name: str | None, level: int | None) -> Spell:
+    """The spell meant, for a system with no list. An unnamed one has the name ""."""
+    known = recall(scene, name) if name else None
+    if level is None:
+        if known is None:
+            raise unknown_spell(scene, name)
+        return known
+    spell = Spell(known.name if known else name or "", level)
+    if name and spell != known:
+        remember(scene, spell)
+    return spell

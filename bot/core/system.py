@@ -1,0 +1,155 @@
+"""What a rule system tells the rest of the bot about itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from bot.core.events import Event
+from bot.core.options import Options
+from bot.core.rulebook import Topic
+from bot.core.scene import Scene
+from bot.core.sheet import Decision, Sheet
+from bot.core.table_reader import read_table
+from bot.core.tables import Table, TableSpec
+from bot.core.world import Setting, World
+
+S = TypeVar("S", bound=Sheet)
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something that a character does. It becomes a command with the same name and options."""
+
+    name: str
+    summary: str
+    options: type[Options]
+    rule: Callable[[Scene[Any], Any], None]
+    gm: bool = False
+    # Whether the command takes `modifier`, `dice`, `odds` and `secret`.
+    rolls: bool = True
+    # For a cast, the option that holds its level. Casts can be amended and cast again.
+    level_option: str | None = None
+
+
+@dataclass(frozen=True)
+class PartyAction:
+    """A GM's action on the campaign, given a scene for each character in play.
+
+    The rule returns the events that concern no one character.
+    """
+
+    name: str
+    summary: str
+    options: type[Options]
+    rule: Callable[[World, Sequence[Scene[Any]], Any], Sequence[Event]]
+
+
+@dataclass(frozen=True)
+class DecisionKind:
+    """How one kind of open decision is asked and settled. It is closed before `rule` runs."""
+
+    kind: str
+    # Markdown to follow the character's name. The decision's subject arrives escaped.
+    ask: Callable[[Decision], str]
+    choices: tuple[str, ...]
+    rule: Callable[[Scene[Any], Decision, str], None]
+    gm: bool = True
+
+
+class Threshold(NamedTuple):
+    score: int
+    # What happens there, in a few plain words.
+    label: str
+
+
+@dataclass(frozen=True)
+class Descent(Generic[S]):
+    """What a forecast needs to know of a system."""
+
+    # What to call the point of no return, and whether a sheet is there.
+    end: str
+    reached: Callable[[S, World], bool]
+    # One cast of a forecast: the system's cast, with any choice made as a reckless caster would.
+    cast: Callable[[Scene[S], str | None, int | None], None]
+    # The sheet with everything that cannot change a later score, pool or watched condition taken
+    # away or made canonical, given its own day, so that equal states merge.
+    essence: Callable[[S, World], S]
+    # Conditions whose chance of ever being gained is reported.
+    watched: tuple[str, ...] = ()
+    # For a day with no casts: what a character who wants to get clean does before dawn.
+    recover: Callable[[Scene[S]], None] | None = None
+    # The lowest score that `recover` and dawn can reach.
+    clean: int = 0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class System(Generic[S]):
+    key: str
+    title: str
+    # Who wrote the rules and where, in Markdown.
+    credit: str
+    score_name: str
+    pool_name: str | None = None
+    mark_noun: str
+    # The sheet's fields that are declared with `option` are those of `create` and `edit`.
+    sheet: type[S]
+    settings: tuple[Setting, ...] = ()
+    # Each is bundled as tables/<name>.csv in the system's package. The first that holds marks is
+    # the default of `/gm mutation add`.
+    tables: tuple[TableSpec, ...]
+    # The shape of a table that a GM imports under a name of their own, if the system reads any.
+    own_tables: TableSpec | None = None
+    actions: tuple[Action | PartyAction, ...]
+    # What `/cast` does, given only `spell` and its level option. It need not be among `actions`.
+    cast: Action
+    decisions: tuple[DecisionKind, ...] = ()
+    # The condition names that the rules use, for the GM's autocomplete.
+    conditions: tuple[str, ...] = ()
+
+    # One character's dawn. Conditions whose days have run out are already gone.
+    dawn: Callable[[Scene[S]], None]
+    # A gain or loss as in play, for `/gm adjust`.
+    adjust: Callable[[Scene[S], int], None]
+    # After creation, an edit or `/gm set`, given the earlier sheet (None at creation): refuse what
+    # is impossible and bring dependent fields into line. It rolls nothing.
+    settle: Callable[[Scene[S], S | None], None]
+
+    # These describe a sheet in plain text, and must give no secret away.
+    # Where the score's drawn track ends; 0 for no track.
+    track: Callable[[S], int]
+    # Labelled figures for `/sheet`. An edit reports those that changed.
+    figures: Callable[[S, World], Mapping[str, str]]
+    # Standing effects in a few words each. Any action reports those that begin or end.
+    effects: Callable[[S, World], Sequence[str]]
+    # What comes next and when, counted from today.
+    due: Callable[[S, World], Sequence[str]]
+    # Scores that matter, rising, from the first to at least the next above the sheet's own.
+    thresholds: Callable[[S, World], Sequence[Threshold]]
+    # A cast warns when the next threshold is at most this far away.
+    near: int = 1
+    # Spell names for autocomplete, beyond the `spells` table and those remembered.
+    known_spells: Callable[[S], Sequence[str]] = lambda sheet: ()
+
+    descent: Descent[S]
+    rulebook: Callable[[World], Sequence[Topic]]
+    # The demo's characters, as options of `create` by name, and commands to try there. Help shows
+    # the first of each as its example.
+    demo_party: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    demo_tips: tuple[str, ...] = ()
+
+    @cached_property
+    def bundled(self) -> dict[str, Table]:
+        folder = files(f"bot.rules.{self.key}") / "tables"
+        return {
+            spec.name: read_table(spec, (folder / f"{spec.name}.csv").read_bytes())
+            for spec in self.tables
+        }
+
+    @cached_property
+    def defaults(self) -> dict[str, str]:
+        return {setting.name: setting.values[0] for setting in self.settings}
+
+    def spec(self, table: str) -> TableSpec | None:
+        return next((spec for spec in self.tables if spec.name == table), self.own_tables)

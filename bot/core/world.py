@@ -1,0 +1,81 @@
+"""A campaign as the rules see it: its day, settings, tables and shared memory."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.core.errors import Refusal
+from bot.core.tables import Table
+
+FACT_LIMIT = 2000
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A campaign setting. The first of its values is the default."""
+
+    name: str
+    values: tuple[str, ...]
+    summary: str
+
+    @property
+    def is_switch(self) -> bool:
+        return set(self.values) == {"on", "off"}
+
+
+@dataclass
+class World:
+    """`state` is flat, so the ledger can record and restore single keys.
+
+    Its keys are `day`, `set:<setting>`, `table:<name>`, `fact:<key>` and `tally:<key>`. Undo
+    restores a fact, but subtracts from the day or a tally, since others add to those too.
+    """
+
+    state: dict[str, Any]
+    defaults: Mapping[str, str]
+    tables: Mapping[str, Table]
+
+    @property
+    def day(self) -> int:
+        return int(self.state.get("day", 0))
+
+    def copy(self) -> "World":
+        return replace(self, state=dict(self.state))
+
+    def setting(self, name: str) -> str:
+        return str(self.state.get(f"set:{name}") or self.defaults[name])
+
+    def on(self, name: str) -> bool:
+        return self.setting(name) == "on"
+
+    def require(self, name: str, rule: str) -> None:
+        """Refuse a rule whose switch is off."""
+        if not self.on(name):
+            raise Refusal(
+                f"{rule} is off in this campaign. A GM can turn it on with "
+                f"`/campaign set setting:{name} value:on`."
+            )
+
+    def fact(self, key: str) -> Any:
+        return self.state.get(f"fact:{key}")
+
+    def facts(self, prefix: str) -> Iterator[Any]:
+        return (value for key, value in self.state.items() if key.startswith(f"fact:{prefix}"))
+
+    def note(self, key: str, value: Any) -> None:
+        """Remember a JSON value, or forget it with None. Never change a value in place."""
+        if value is None:
+            self.state.pop(f"fact:{key}", None)
+        elif len(self.state) >= FACT_LIMIT and f"fact:{key}" not in self.state:
+            raise Refusal(
+                f"A campaign remembers at most {FACT_LIMIT:,} names. "
+                "A GM can add more with `/table edit` or `/table import`."
+            )
+        else:
+            self.state[f"fact:{key}"] = value
+
+    def tally(self, key: str) -> int:
+        return int(self.state.get(f"tally:{key}", 0))
+
+    def add(self, key: str, amount: int) -> None:
+        self.state[f"tally:{key}"] = self.tally(key) + amount

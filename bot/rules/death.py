@@ -1,0 +1,56 @@
+"""Death, which in every system waits for someone to confirm it."""
+
+from typing import Any
+
+from bot.core.events import Event
+from bot.core.scene import CONFIRM, Scene
+from bot.core.sheet import Decision
+from bot.core.system import DecisionKind
+
+
+class Spared(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is spared, and lives"
+
+
+class Died(Event):
+    leads = True
+    cause: str
+
+    def line(self) -> str:
+        return f"dies: {self.cause}"
+
+
+class MayDie(Event):
+    cause: str
+
+    def line(self) -> str:
+        return f"**Mortal danger:** {self.cause}. The GM decides."
+
+    def outcome(self) -> str:
+        return "May die"
+
+
+def ask_about_death(scene: Scene[Any], cause: str) -> None:
+    """Put it to the GM whether the character dies. The cause is a short lower-case clause."""
+    scene.tell(MayDie(cause))
+    scene.leave_open(DEATH.kind, cause)
+
+
+def _decide(scene: Scene[Any], decision: Decision, choice: str) -> None:
+    if choice != CONFIRM:
+        scene.tell(Spared())
+        return
+    scene.tell(Died(decision.subject))
+    scene.afflict("dead")
+    scene.close(scene.sheet.decisions)
+
+
+DEATH = DecisionKind(
+    "death",
+    lambda decision: f"may die: {decision.subject}. Confirm the death?",
+    (CONFIRM, "Spare"),
+    _decide,
+)

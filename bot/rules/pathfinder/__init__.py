@@ -1,0 +1,76 @@
+"""Magic Corruption for Pathfinder, from the Encounter Table's System Shock column."""
+
+from bot.core.system import System
+from bot.core.world import Setting
+from bot.rules.pathfinder import casting, consequences, corruption, doorway, purification, tables
+from bot.rules.pathfinder.descent import DESCENT
+from bot.rules.pathfinder.pollution import AREA, endure_area
+from bot.rules.pathfinder.rulebook import rulebook
+from bot.rules.pathfinder.sacrifice import heal_con
+from bot.rules.pathfinder.sheet import PathfinderSheet
+
+
+def _dawn(scene: corruption.Caster) -> None:
+    doorway.open_doorway(scene)
+    endure_area(scene)
+    purification.end_abstinent_day(scene)
+    heal_con(scene)
+
+
+PATHFINDER = System[PathfinderSheet](
+    key="pathfinder",
+    title="Pathfinder",
+    credit="“Magic Corruption”, from the Encounter Table's System Shock column",
+    score_name="Corruption",
+    mark_noun="mark",
+    sheet=PathfinderSheet,
+    settings=(
+        Setting("doorway", ("on", "off"), "Corruption's Doorway: a daily chance of possession"),
+        Setting("seduction", ("off", "on"), "The Seduction: borrowed metamagic, at a price"),
+        Setting("sacrifice", ("off", "on"), "Sacrificial magic: blood for power"),
+        Setting("alignment_shift", ("off", "on"), "A step toward evil for each 5 points"),
+        Setting("tranquilization", ("off", "on"), "The ritual that ends a caster's magic"),
+        Setting("pollution", ("off", "on"), "Fortitude saves, and polluted land"),
+        Setting("corrupting", ("all", "arcane", "arcane_and_evil"), "Whose magic corrupts"),
+        Setting("seduction_limit", ("half", "full"), "How much caster level the Seduction counts"),
+        Setting("blood_limit", ("scaled", "literal"), "Whether the 10 hp limit grows with level"),
+        Setting("possession", ("public", "secret"), "Who learns of possession attempts"),
+        Setting("doorway_save", ("bot", "player"), "Who rolls the save against possession"),
+        Setting("abstinence", ("automatic", "declared"), "Whether abstinence must be declared"),
+    ),
+    tables=(tables.MARKS, tables.SPELLS, tables.POSSESSORS),
+    actions=(
+        casting.CAST,
+        casting.CRAFT,
+        purification.ATONE,
+        purification.ABSTAIN,
+        doorway.POSSESS,
+        doorway.RELEASE,
+        purification.TRANQUILIZE,
+        purification.RESTORE,
+        AREA,
+    ),
+    cast=casting.CAST,
+    decisions=(doorway.RESIST,),
+    conditions=("possessed", "fallen", "tranquil", "abstaining"),
+    dawn=_dawn,
+    adjust=corruption.adjust,
+    settle=corruption.settle,
+    track=lambda sheet: sheet.cap,
+    figures=consequences.figures,
+    effects=consequences.effects,
+    due=consequences.due,
+    thresholds=consequences.thresholds,
+    near=3,
+    descent=DESCENT,
+    rulebook=rulebook,
+    demo_party={
+        "Mira": {"level": 5, "will": 5, "ability": 18, "con": 12, "score": 3},
+        "Bran": {"level": 4, "will": 6, "ability": 16, "caster_class": "cleric", "score": 9},
+    },
+    demo_tips=(
+        "/cast spell:Fireball",
+        "/pathfinder cast spell:Haste metamagic:Extend",
+        "/pathfinder atone",
+    ),
+)

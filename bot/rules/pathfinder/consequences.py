@@ -1,0 +1,94 @@
+"""What a score means for a character (rules 14, 15, 17 and 19), and what is due next."""
+
+from bot.core.system import Threshold
+from bot.core.text import count, signed
+from bot.core.world import World
+from bot.rules.pathfinder.corruption import EVIL_FROM
+from bot.rules.pathfinder.pollution import find_area
+from bot.rules.pathfinder.purification import dawns_to_save
+from bot.rules.pathfinder.sheet import PathfinderSheet, modifier_of
+
+AURAS = ((21, "overwhelming"), (16, "strong"), (11, "moderate"), (6, "faint"), (0, "none"))
+
+
+def aura(score: int) -> str:
+    return next(strength for least, strength in AURAS if score >= least)
+
+
+def bonus_spells(ability: int) -> list[int]:
+    """Bonus spells a day, from spell level 1 up."""
+    modifier = modifier_of(ability)
+    return [(modifier - level) // 4 + 1 for level in range(1, min(modifier, 9) + 1)]
+
+
+def alignment(sheet: PathfinderSheet, world: World) -> str:
+    step = min(9, sheet.alignment + (sheet.score // 5 if world.on("alignment_shift") else 0))
+    return f"{step} ({('good', 'neutral', 'evil')[(step - 1) // 3]})"
+
+
+def figures(sheet: PathfinderSheet, world: World) -> dict[str, str]:
+    ability, swollen = sheet.casting_ability, sheet.casting_ability + sheet.score
+    bonus = ", ".join(f"L{level} +{n}" for level, n in enumerate(bonus_spells(swollen), 1))
+    shown = {"Level": str(sheet.level)}
+    if sheet.cl:
+        shown |= {
+            "Class": sheet.caster_class + (" (evil patron)" if sheet.evil_patron else ""),
+            "Caster level": str(sheet.cl),
+            sheet.tradition.ability: f"{ability}"
+            + (f" (counts as {swollen} for spells)" if sheet.score else ""),
+            "Highest spell level": str(min(9, swollen - 10)) if swollen >= 10 else "none",
+            "Bonus spells": bonus or "none",
+        }
+    shown["Will"] = signed(sheet.will)
+    if sheet.fortitude is not None:
+        shown["Fortitude"] = signed(sheet.fortitude)
+    elif world.on("pollution"):
+        shown["Fortitude"] = "+0 (not set: add it with /pathfinder edit)"
+    if sheet.con is not None:
+        left = max(0, sheet.con - sheet.con_damage)
+        shown["Con"] = f"{left} of {sheet.con}" if sheet.con_damage else str(sheet.con)
+    shown |= {
+        "Cap": str(sheet.cap),
+        "Detect evil": aura(sheet.score),
+        "Alignment": alignment(sheet, world),
+    }
+    if area := find_area(world, sheet.area):
+        shown["Area"] = f"{area.name} (intensity {area.intensity})"
+    return shown
+
+
+def effects(sheet: PathfinderSheet, world: World) -> list[str]:
+    score = sheet.score
+    held = {
+        f"{signed(sheet.penalty)} to resist": score >= 5,
+        "−2 Diplomacy with the uncorrupted": score >= 5,
+        "counts as evil": score >= EVIL_FROM,
+        f"{aura(score)} evil aura": score >= EVIL_FROM,
+        "the uncorrupted start one attitude step worse": score >= 10,
+    }
+    shown = [effect for effect, holds in held.items() if holds]
+    if score >= 5 and world.on("alignment_shift"):
+        shown.append(f"alignment {alignment(sheet, world)}")
+    return shown
+
+
+def due(sheet: PathfinderSheet, world: World) -> list[str]:
+    coming = []
+    possessed = sheet.condition("possessed")
+    if world.on("doorway") and sheet.score and (possessed is None or possessed.secret):
+        coming.append(f"{min(100, sheet.score)}% chance of a possession attempt at dawn")
+    if area := find_area(world, sheet.area):
+        coming.append(f"pollution save at dawn (DC {10 + area.intensity})")
+    elif dawns := dawns_to_save(sheet, world):
+        when = "at dawn" if dawns == 1 else f"in {count(dawns, 'dawn')}"
+        coming.append(f"abstinence save {when} (DC {10 + sheet.score})")
+    return coming
+
+
+def thresholds(sheet: PathfinderSheet, world: World) -> list[Threshold]:
+    labels = {tier: [f"a mark, −{tier // 5} to resist"] for tier in range(5, sheet.cap + 1, 5)}
+    evil = "a paladin falls" if sheet.caster_class == "paladin" else "counts as evil"
+    for score, label in ((EVIL_FROM, evil), (10, "worse attitudes"), (sheet.cap, "the cap")):
+        if 0 < score <= sheet.cap:
+            labels.setdefault(score, []).append(label)
+    return [Threshold(score, ", ".join(labels[score])) for score in sorted(labels)]

@@ -1,0 +1,44 @@
+"""How a forecast plays a Pathfinder caster."""
+
+from dataclasses import replace
+
+from bot.core.system import Descent
+from bot.core.world import World
+from bot.rules.pathfinder.casting import CastOptions, cast
+from bot.rules.pathfinder.corruption import Caster
+from bot.rules.pathfinder.purification import AbstainOptions, abstain
+from bot.rules.pathfinder.sheet import PathfinderSheet
+
+
+def _cast(scene: Caster, spell: str | None, level: int | None) -> None:
+    cast(scene, CastOptions(spell=spell, level=level))
+
+
+def _recover(scene: Caster) -> None:
+    if scene.world.setting("abstinence") == "declared" and not scene.sheet.has("abstaining"):
+        abstain(scene, AbstainOptions())
+
+
+def _essence(sheet: PathfinderSheet, world: World) -> PathfinderSheet:
+    today = world.day - sheet.lag
+    since = sheet.clean_since
+    if since is not None and since < today:
+        since = today - (today - since) % sheet.wait
+    return sheet.model_copy(
+        update={
+            "marks": (),
+            "conditions": tuple(replace(c, detail="") for c in sheet.conditions),
+            "spoiled_on": today if sheet.spoiled_on == today else None,
+            "clean_since": since,
+        }
+    )
+
+
+DESCENT = Descent[PathfinderSheet](
+    end="the cap",
+    reached=lambda sheet, world: sheet.score >= sheet.cap,
+    cast=_cast,
+    essence=_essence,
+    watched=("possessed",),
+    recover=_recover,
+)

@@ -1,0 +1,109 @@
+"""Corruption's Doorway: the daily chance of possession (rules 20 to 23)."""
+
+from bot.core.errors import Refusal
+from bot.core.options import Options, name_option, option
+from bot.core.rolls import Chance
+from bot.core.sheet import Decision
+from bot.core.system import Action, DecisionKind
+from bot.core.tables import Row
+from bot.core.text import quote, suggest
+from bot.core.world import World
+from bot.rules.pathfinder import events
+from bot.rules.pathfinder.corruption import Caster, will_save
+from bot.rules.pathfinder.sheet import modifier_of
+from bot.rules.pathfinder.tables import possessors_for
+
+
+def _suggest_creatures(typed: str, world: World, sheet: object) -> list[str]:
+    return suggest(typed, [row.name for row in world.tables["possessors"].rows])
+
+
+class PossessOptions(Options):
+    creature: str | None = name_option("Any creature (default: by CR)", None, _suggest_creatures)
+    hd: int | None = option("Its Hit Dice, if it is not on the list", None, low=1, high=100)
+    cha: int | None = option("Its Charisma score, likewise", None, low=0, high=100)
+
+
+def open_doorway(scene: Caster) -> None:
+    sheet = scene.sheet
+    for waiting in [decision for decision in sheet.decisions if decision.kind == RESIST.kind]:
+        scene.close([waiting])
+        with scene.secretly(_in_secret(scene)):
+            _resist(scene, waiting.subject, waiting.number)
+    if not (scene.world.on("doorway") and sheet.score) or sheet.has("possessed"):
+        return
+    with scene.secretly(_in_secret(scene)):
+        if scene.roll(Chance("Doorway", 100, sheet.score, "The Doorway opens")):
+            _attack(scene, _by_level(scene))
+
+
+def possess(scene: Caster, options: PossessOptions) -> None:
+    if scene.sheet.has("possessed"):
+        raise Refusal("That character is possessed already. Use `/pathfinder release` first.")
+    row = scene.world.tables["possessors"].find(options.creature) if options.creature else None
+    if row is None and options.hd is not None and options.cha is not None:
+        row = Row(options.creature or "Something unseen")
+    if row is None and options.creature:
+        raise Refusal(f"{quote(options.creature)} is not on the list. Give its `hd` and `cha`.")
+    with scene.secretly(_in_secret(scene)):
+        scene.tell(events.Beset())
+        _attack(scene, row or _by_level(scene), options.hd, options.cha)
+
+
+def release(scene: Caster, options: Options) -> None:
+    possessed = scene.sheet.condition("possessed")
+    if possessed is None:
+        raise Refusal("That character is not possessed.")
+    with scene.secretly(possessed.secret):
+        scene.tell(events.Released())
+        scene.relieve("possessed")
+
+
+def _in_secret(scene: Caster) -> bool:
+    return scene.world.setting("possession") == "secret"
+
+
+def _by_level(scene: Caster) -> Row:
+    rows = possessors_for(scene.world.tables["possessors"], scene.sheet.level)
+    return scene.pick("Possessor", rows, flavour=False)
+
+
+def _attack(scene: Caster, row: Row, hd: int | None = None, cha: int | None = None) -> None:
+    hd = int(row.cells["hd"]) if hd is None else hd
+    cha = int(row.cells["cha"]) if cha is None else cha
+    cr = row.cells.get("cr")
+    nature = " ".join(filter(None, [cr and f"CR {cr}", row.cells.get("type")]))
+    scene.tell(events.Attacked(row.name, nature, row.description, hd, cha))
+    dc = 10 + hd // 2 + modifier_of(cha)
+    # A button would tell the player of a secret attack, and would lose a one-off modifier.
+    if scene.world.setting("doorway_save") == "player" and not scene.secret and not scene.modifier:
+        scene.leave_open(RESIST.kind, row.name, dc)
+    else:
+        _resist(scene, row.name, dc)
+
+
+def _resist(scene: Caster, creature: str, dc: int) -> None:
+    if will_save(scene, dc, penalty=scene.sheet.penalty):
+        scene.tell(events.Repelled(creature))
+    else:
+        scene.afflict("possessed", f"by {creature}", secret=scene.secret)
+
+
+def _resist_now(scene: Caster, decision: Decision, choice: str) -> None:
+    scene.tell(events.Resisting(decision.subject))
+    if not will_save(scene, decision.number, penalty=scene.sheet.penalty):
+        scene.afflict("possessed", f"by {decision.subject}")
+
+
+RESIST = DecisionKind(
+    "resist",
+    lambda attack: (
+        f"must resist **{attack.subject}**: Will DC {attack.number}. "
+        "If nobody does, the bot rolls at the next dawn."
+    ),
+    ("Resist",),
+    _resist_now,
+    gm=False,
+)
+POSSESS = Action("possess", "GM: start a possession attempt", PossessOptions, possess, gm=True)
+RELEASE = Action("release", "GM: end a possession", Options, release, gm=True, rolls=False)

@@ -1,0 +1,234 @@
+"""What can happen in Pathfinder, and how it is told."""
+
+from bot.core.events import Event
+from bot.core.text import count, listing
+
+
+class Cast(Event):
+    leads = True
+    spell: str
+    level: int
+    adjusted: int
+    metamagic: tuple[str, ...] = ()
+    seduction: tuple[str, ...] = ()
+
+    def line(self) -> str:
+        feats = " · ".join([*self.metamagic, *(f"{feat} (seduced)" for feat in self.seduction)])
+        level = f"level {self.level}" + (f" → {self.adjusted}: {feats}" if feats else "")
+        if self.spell:
+            return f"casts *{self.spell}* ({level})"
+        return f"casts a spell ({level})"
+
+
+class NoCheck(Event):
+    reason: str
+
+    def line(self) -> str:
+        return f"No check: {self.reason}."
+
+
+class Seduced(Event):
+    levels: int
+    limit: int
+
+    def line(self) -> str:
+        return (
+            f"The Seduction lends {self.levels} of {count(self.limit, 'level')}. "
+            "Casting takes a full round, or twice as long if it was longer."
+        )
+
+
+class Sacrificed(Event):
+    hit_points: int
+    con: int
+    victims: tuple[int, ...] = ()
+    con_left: int | None = None
+
+    def line(self) -> str:
+        price = f"{self.hit_points} hp" if self.hit_points else f"{self.con} Con"
+        if self.victims:
+            hit_dice = " + ".join(map(str, self.victims))
+            price += f" from each of {count(len(self.victims), 'victim')} ({hit_dice} HD)"
+        elif self.con_left is not None:
+            price += f" ({self.con_left} left)"
+        gain = (
+            f"+{self.hit_points // 10} spell DC"
+            if self.hit_points
+            else f"+{self.con // 2} caster level, +{self.con // 2 * 2} spell DC"
+        )
+        return f"Blood: {price} for **{gain}**. Adds material and somatic components."
+
+
+class NoSave(Event):
+    points: int
+
+    def line(self) -> str:
+        return f"Another's blood allows no save: 3 × level = **{self.points}**"
+
+
+class FatalSacrifice(Event):
+    def line(self) -> str:
+        return (
+            "**This takes Constitution to 0.** The caster dies once the spell is cast, "
+            "and only a *miracle* or *wish* brings them back."
+        )
+
+
+class Crafted(Event):
+    leads = True
+    levels: tuple[int, ...]
+
+    def line(self) -> str:
+        levels = listing(map(str, self.levels), "and")
+        return f"crafts an item with {count(len(self.levels), 'spell')} (level {levels})"
+
+
+class Attacked(Event):
+    pings = True
+    creature: str
+    nature: str
+    wants: str
+    hit_dice: int
+    charisma: int
+
+    def line(self) -> str:
+        facts = ", ".join(
+            filter(None, [self.nature, f"{self.hit_dice} HD", f"Cha {self.charisma}"])
+        )
+        wants = f"\n> {self.wants}" if self.wants else ""
+        return f"**{self.creature}** ({facts}) tries to take possession{wants}"
+
+    def outcome(self) -> str:
+        return "Possession attempt"
+
+
+class Beset(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is beset from beyond"
+
+
+class Resisting(Event):
+    leads = True
+    creature: str
+
+    def line(self) -> str:
+        return f"fights off **{self.creature}**"
+
+
+class Repelled(Event):
+    creature: str
+
+    def line(self) -> str:
+        return f"{self.creature} is driven off."
+
+
+class Released(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is released"
+
+
+class Atoning(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "receives an *atonement*"
+
+
+class Abstaining(Event):
+    leads = True
+    wait: int
+
+    def line(self) -> str:
+        return f"swears off magic. A save comes after {count(self.wait, 'full day')}."
+
+
+class AbstinenceEnded(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "gives up abstinence"
+
+
+class WaitDoubled(Event):
+    wait: int
+
+    def line(self) -> str:
+        return f"The next point takes {self.wait} days of abstinence."
+
+
+class ConHealed(Event):
+    quiet = True
+    damage: int
+
+    def line(self) -> str:
+        return f"Heals 1 Con ({self.damage} damage left)" if self.damage else "Con is whole again"
+
+
+class Ritual(Event):
+    leads = True
+    casters: int
+    gold: int
+    hours: int
+
+    def line(self) -> str:
+        return (
+            f"faces tranquilization: {count(self.casters, 'caster')}, {self.gold:,} gp and "
+            f"{count(self.hours, 'hour')}, with the subject willing or helpless throughout"
+        )
+
+
+class RitualStakes(Event):
+    def line(self) -> str:
+        return (
+            "On a **failed** save: corruption 0, Int and Cha 1, and no spells from that class "
+            "until a *miracle* or *wish*."
+        )
+
+
+class RitualWasted(Event):
+    def line(self) -> str:
+        return "The ritual is wasted, and cannot be tried again today."
+
+
+class Restored(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is restored by a *miracle* or *wish*"
+
+
+class AreaSet(Event):
+    area: str
+    intensity: int
+
+    def line(self) -> str:
+        if not self.intensity:
+            return f"**{self.area}** is clean again."
+        return (
+            f"**{self.area}** is polluted, at intensity {self.intensity}: "
+            f"Fortitude DC {10 + self.intensity} at each dawn spent there."
+        )
+
+
+class Moved(Event):
+    leads = True
+    area: str
+    enters: bool
+
+    def line(self) -> str:
+        return f"{'is now in' if self.enters else 'leaves'} {self.area}"
+
+
+class AreaWorsened(Event):
+    area: str
+    intensity: int
+
+    def line(self) -> str:
+        return f"The land sickens: {self.area} rises to intensity **{self.intensity}**."
+
+    def outcome(self) -> str:
+        return "The area's pollution rises"

@@ -1,0 +1,286 @@
+"""Pathfinder's corruption rules, as a campaign's settings make them."""
+
+from bot.core.rulebook import Topic, article, base_game, ruling, stand_in
+from bot.core.world import World
+
+
+def rulebook(world: World) -> list[Topic]:
+    save = "Fortitude" if world.on("pollution") else "Will"
+    return [
+        _casting(world, save),
+        _seduction(world),
+        _sacrifice(world),
+        _consequences(),
+        ALIGNMENT,
+        _doorway(world),
+        _purification(world, save),
+        TRANQUILIZATION,
+        POLLUTION,
+    ]
+
+
+def _casting(world: World, save: str) -> Topic:
+    who = {
+        "all": "Arcane and divine spells corrupt alike.",
+        "arcane": "Only arcane spells corrupt.",
+        "arcane_and_evil": "Arcane spells corrupt, and so do the divine spells of an evil patron.",
+    }[world.setting("corrupting")]
+    return Topic(
+        "casting",
+        "Casting",
+        f"Each spell calls for a {save} save at DC 10 + its level; a failure adds the level.",
+        (
+            article(
+                f"Every spell calls for a {save} save at DC 10 + its level, at −1 for each 5 "
+                f"points held. A failure adds the spell's level to your corruption. {who}"
+            ),
+            base_game("On every save here, a natural 1 fails and a natural 20 succeeds."),
+            article("Corruption stops at twice your caster level plus your casting modifier."),
+            ruling("The cap is at least 0, and a cap that falls leaves your score alone."),
+            article("Spell-like abilities, wands, staves and scrolls make no check (`source`)."),
+            ruling(
+                "Nor does a cantrip with no boost. None of these breaks abstinence. Metamagic that "
+                "you own (`metamagic`) raises the spell's level for every purpose here. The "
+                "Seduction and blood corrupt even a caster whose own magic does not."
+            ),
+            article("Crafting takes one save for each required spell (`/pathfinder craft`)."),
+            ruling("They are made in order, each at the score of that moment; 10 at most."),
+            stand_in(
+                "The `spells` list gives common spells' levels by class. Any other spell needs "
+                "`level` once."
+            ),
+            ruling("Typed dice: a d20 for each save."),
+        ),
+    )
+
+
+def _seduction(world: World) -> Topic:
+    limit = (
+        ruling(
+            "The feats may add up to your whole caster level plus your corruption, as in the "
+            "article's example; its formula halves the caster level (`seduction_limit`)."
+        )
+        if world.setting("seduction_limit") == "full"
+        else ruling(
+            "The feats may add up to half your caster level plus your corruption, at least 1, as "
+            "in the article's formula; its example uses the whole level (`seduction_limit`)."
+        )
+    )
+    return Topic(
+        "seduction",
+        "The Seduction",
+        "Borrow metamagic that you do not own, and save at DC 10 + twice the adjusted level.",
+        (
+            article(
+                "Add metamagic that you never learnt (`/pathfinder cast seduction:`), even past "
+                "9th level. The spell takes a full round, or twice its time if that was longer."
+            ),
+            limit,
+            article(
+                "The save is DC 10 + twice the adjusted level, and a failure adds the adjusted "
+                "level. Metamagic that you own counts toward that level."
+            ),
+            base_game(
+                "Feats go by name, or as `+2`. Heighten and Reach (at most 3) take a number, and "
+                "no feat applies twice."
+            ),
+        ),
+        switch="seduction",
+    )
+
+
+def _sacrifice(world: World) -> Topic:
+    limit = (
+        "10 for every 4 caster levels, and at least 10"
+        if world.setting("blood_limit") == "scaled"
+        else "10"
+    )
+    return Topic(
+        "sacrifice",
+        "Sacrificial magic",
+        "Pay in hit points or Constitution, yours or another's, to strengthen a spell.",
+        (
+            article(
+                "Blood gives a spell material and somatic components. It is paid in hit points or "
+                "in Constitution, never both."
+            ),
+            article(
+                "Each 10 hit points (`blood_hp`) give +1 to the spell's DC. Save at DC 10 + level; "
+                "a failure adds the level, and 1 for each 10 hit points."
+            ),
+            ruling(
+                f"One spell takes at most {limit} (`blood_limit`). Read to the letter, the "
+                "article's limit is 10 at every level."
+            ),
+            article(
+                "Each 2 Constitution (`blood_con`) give +1 caster level and +2 to the spell's DC. "
+                "Save at DC 10 + twice the level; a failure adds the level, and 1 for each point. "
+                "At Constitution 0 you die after the spell, beyond all but a *miracle* or *wish*."
+            ),
+            ruling("The sheet tracks the damage, and 1 point heals at each dawn."),
+            article(
+                "Willing or helpless creatures within 30 ft can bleed instead (`victims`), if "
+                "their Hit Dice total the adjusted level. Each pays in full, in the round of the "
+                "casting. You get the benefit once, and three times the level in points, with no "
+                "save."
+            ),
+            ruling(
+                "More Hit Dice will do. The Seduction with blood is one save at the higher DC; a "
+                "failure adds the adjusted level once, plus the blood's extra."
+            ),
+        ),
+        switch="sacrifice",
+    )
+
+
+def _consequences() -> Topic:
+    return Topic(
+        "consequences",
+        "Consequences",
+        "Every 5 points bring a mark and −1 to resist; from 6 you count as evil.",
+        (
+            article(
+                "Add your corruption to your casting ability, for bonus spells and your highest "
+                "spell level only. `/sheet` shows both and enforces neither."
+            ),
+            base_game(
+                "The highest level is that figure less 10, at most 9. With its modifier m, each "
+                "spell level L up to m has (m − L) ÷ 4 + 1 bonus spells."
+            ),
+            article(
+                "At 5 points you take −2 on Diplomacy with uncorrupted NPCs. At 10 they start one "
+                "attitude step worse. Your body changes by degrees."
+            ),
+            ruling(
+                "Each multiple of 5 gives a mark, which fades below that multiple. Reword it with "
+                "`/character describe`."
+            ),
+            stand_in("The `marks` table has three severities: for 5, for 10, and for 15 and up."),
+            article(
+                "*Detect evil* reads you as an item whose caster level is your corruption. From 6 "
+                "you count as evil for smites and the like, and a paladin is fallen until an "
+                "atonement finds or leaves them below 6."
+            ),
+            base_game(
+                "The aura is faint from 6, moderate from 11, strong from 16, overwhelming from 21."
+            ),
+        ),
+    )
+
+
+ALIGNMENT = Topic(
+    "alignment",
+    "Alignment shift",
+    "Every 5 points move you one step toward evil.",
+    (
+        article("Every 5 points move you one step toward evil on the good–evil track."),
+        ruling(
+            "The track runs 1–3 good, 4–6 neutral, 7–9 evil, so the steps are added, though the "
+            "article says to reduce it."
+        ),
+    ),
+    switch="alignment_shift",
+)
+
+
+def _doorway(world: World) -> Topic:
+    if world.setting("possession") == "secret":
+        who = "The bot rolls in secret, and only the GMs learn what happened (`possession`)."
+    elif world.setting("doorway_save") == "player":
+        who = "You roll the save with a **Resist** button, or the bot does at the next dawn."
+    else:
+        who = "The bot rolls the save in the open (`possession`, `doorway_save`)."
+    return Topic(
+        "doorway",
+        "Corruption's Doorway",
+        "At each dawn, your corruption is the percent chance that something tries to possess you.",
+        (
+            article(
+                "Each day, roll d100. At or under your corruption, an outsider or incorporeal "
+                "undead of CR one below your level tries to possess you. Make a Will save at DC 10 "
+                "+ half its Hit Dice + its Charisma modifier, at −1 for each 5 points."
+            ),
+            ruling(
+                "The roll comes first at dawn, and not while you are possessed. Level 1 draws CR "
+                "1/2, and a CR missing from the list draws the nearest. Possession lasts until a "
+                f"GM's `/pathfinder release`. {who}"
+            ),
+            stand_in(
+                "The `possessors` list has creatures of our own for each CR from 1/2 to 20. A GM "
+                "can send any other with `/pathfinder possess`."
+            ),
+            ruling("Typed dice at dawn: d100, its d20, then pollution's or abstinence's d20."),
+        ),
+        switch="doorway",
+    )
+
+
+def _purification(world: World, save: str) -> Topic:
+    start = (
+        "It runs only after `/pathfinder abstain`, until your next corrupting act."
+        if world.setting("abstinence") == "declared"
+        else "It runs by itself (`abstinence`)."
+    )
+    return Topic(
+        "purification",
+        "Purification",
+        "Atonement can halve your corruption; days without magic wear it down, ever more slowly.",
+        (
+            article(
+                f"After an *atonement* (`/pathfinder atone`), a {save} save at DC 10 + corruption "
+                "halves it, never below 1. It helps once a day."
+            ),
+            article(
+                f"After a full day with no corrupting act, a {save} save at DC 10 + corruption "
+                "removes 1 point, down to 0. Each success doubles the wait: 1, 2, 4, 8 days."
+            ),
+            ruling(
+                "The −1 for each 5 points applies to neither save. A failed atonement uses up the "
+                "day. A failed abstinence save starts the same wait again. A corrupting act, even "
+                "a resisted one, restarts the count and keeps the doubled wait. Days at 0 points "
+                f"do not count, and a GM's changes spoil no day. {start}"
+            ),
+        ),
+    )
+
+
+TRANQUILIZATION = Topic(
+    "tranquilization",
+    "Tranquilization",
+    "A costly ritual can end a caster's corruption, with their magic and their mind.",
+    (
+        article(
+            "The ritual (`/pathfinder tranquilize`) takes as many casters as the subject's caster "
+            "level plus corruption, 1,000 gp for each Hit Die and an hour for each caster level. "
+            "The subject is willing or helpless throughout, and makes a Will save at DC 10 + "
+            "corruption. A success wastes the ritual for that day."
+        ),
+        article(
+            "On a failure the subject is tranquil: corruption 0, and no spells from that class, "
+            "though spell-trigger items work. Only a *miracle* or *wish* undoes it "
+            "(`/pathfinder restore`)."
+        ),
+        base_game("As with *feeblemind*, Intelligence and Charisma fall to 1."),
+        ruling("The −1 for each 5 points does not apply."),
+    ),
+    switch="tranquilization",
+)
+POLLUTION = Topic(
+    "pollution",
+    "Pollution",
+    "Corruption is physical: Fortitude resists it, and tainted land spreads it.",
+    (
+        article("Fortitude replaces Will against corruption, and magic can poison the land."),
+        ruling(
+            "Atonement and abstinence use Fortitude too; possession and tranquilization stay with "
+            "Will. A sheet with no Fortitude saves at +0."
+        ),
+        ruling(
+            "A GM names a place, its intensity from 1 to 9 and who is there (`/pathfinder area`). "
+            "At dawn each of them saves at DC 10 + intensity, at −1 for each 5 points, or gains 1; "
+            "that day is not abstinent. Every 5 points gained by casting there add 1 to the "
+            "intensity. A non-caster (`caster_level:0`) is capped at twice their level."
+        ),
+    ),
+    switch="pollution",
+)

@@ -1,0 +1,85 @@
+"""The shapes of Pathfinder's tables, and looking things up in them."""
+
+import re
+from fractions import Fraction
+
+from bot.core.tables import Column, Row, Table, TableSpec, whole_number
+from bot.core.text import fold
+from bot.rules.pathfinder.sheet import PathfinderSheet
+
+_SHORT_CLASSES = {
+    "sor": "sorcerer", "wiz": "wizard", "clr": "cleric", "drd": "druid", "brd": "bard",
+    "pal": "paladin", "rgr": "ranger",
+}  # fmt: skip
+
+
+def _parse_levels(cell: str) -> str:
+    """From "cleric:3;wizard:4", "Sor/Wiz 3, Clr 4", or one level for every class."""
+    text = fold(cell)
+    if found := re.fullmatch(r"(\d)(?:[.,]0|st|nd|rd|th)?", text):
+        return found[1]
+    pairs = [
+        re.fullmatch(r"([a-z][a-z/() -]*?) ?[:= ] ?(\d)", part.strip())
+        for part in re.split(r"[;,|]", text)
+        if part.strip()
+    ]
+    if not pairs or not all(pairs):
+        raise ValueError("a level from 0 to 9, or levels by class such as cleric:3;wizard:4")
+    return ";".join(
+        f"{_SHORT_CLASSES.get(name.strip(), name.strip())}:{pair[2]}"
+        for pair in filter(None, pairs)
+        for name in pair[1].split("/")
+    )
+
+
+def _parse_cr(cell: str) -> str:
+    text = fold(cell).removeprefix("cr").replace("⁄", "/").replace(",", ".").replace(" ", "")
+    if not re.fullmatch(r"\d{1,2}(\.\d{1,9}|/[1-9])?", text) or not Fraction(text):
+        raise ValueError("a challenge rating such as 1/2 or 7")
+    return str(Fraction(text).limit_denominator(8))
+
+
+SPELLS = TableSpec(
+    "spells",
+    "Spells and their levels by class",
+    columns=(Column("levels", _parse_levels, aliases=("level", "spell level")),),
+    marks=False,
+)
+MARKS = TableSpec(
+    "marks",
+    "How the body changes at each 5 points, in three severities",
+    columns=(Column("severity", whole_number(1, 3), required=False),),
+)
+POSSESSORS = TableSpec(
+    "possessors",
+    "What comes through Corruption's Doorway",
+    columns=(
+        Column("type", required=False),
+        Column("cr", _parse_cr, aliases=("challenge rating",)),
+        Column("hd", whole_number(1, 100), aliases=("hit dice",)),
+        Column("cha", whole_number(0, 100), aliases=("charisma",)),
+    ),
+    marks=False,
+)
+
+
+def listed_level(row: Row, sheet: PathfinderSheet) -> int | None:
+    """A spell's level for the caster's class or, off their list, the one that all others share."""
+    cell = row.cells.get("levels", "")
+    if cell.isdecimal():
+        return int(cell)
+    levels = dict(pair.split(":") for pair in cell.split(";") if pair)
+    for caster_class in (sheet.caster_class, *sheet.tradition.borrows):
+        if caster_class in levels:
+            return int(levels[caster_class])
+    shared = set(levels.values())
+    return int(shared.pop()) if len(shared) == 1 else None
+
+
+def possessors_for(table: Table, level: int) -> tuple[Row, ...]:
+    """The creatures of CR level − 1, or of the nearest CR on the list (the lower, on a tie)."""
+    by_cr = table.grouped("cr")
+    wanted = Fraction(level - 1) or Fraction(1, 2)
+    if str(wanted) in by_cr:
+        return by_cr[str(wanted)]
+    return by_cr[min(by_cr, key=lambda cr: (abs(Fraction(cr) - wanted), Fraction(cr)))]
