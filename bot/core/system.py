@@ -31,6 +31,8 @@ class Action:
     rolls: bool = True
     # For a cast, the option that holds its level. Casts can be amended and cast again.
     level_option: str | None = None
+    # If not, someone with no character may use it too, on a sheet that is thrown away.
+    needs_character: bool = True
 
 
 @dataclass(frozen=True)
