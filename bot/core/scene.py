@@ -41,8 +41,10 @@ class Scene(Generic[S]):
     dice: Dice
     # The one-off bonus, until the first save takes it.
     modifier: int = 0
-    # Whether what is told from now on is hidden from the other players.
+    # Whether what is told from now on is known to the GMs alone.
     secret: bool = False
+    # Whether the whole action is kept between the roller and the GMs.
+    private: bool = False
     by_gm: bool = False
     at_dawn: bool = False
     answers: Sequence[str] = ()

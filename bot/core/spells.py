@@ -21,7 +21,7 @@ def recall(scene: Scene[Any], name: str) -> Spell | None:
 def remember(scene: Scene[Any], spell: Spell) -> None:
     """Remember a spell for the campaign or, if it is cast in secret, for the character alone."""
     key = spell_key(spell.name)
-    if scene.secret:
+    if scene.secret or scene.private:
         kept = [s for s in scene.sheet.secret_spells if spell_key(s.name) != key]
         scene.sheet.secret_spells = (*kept, spell)[-SECRET_SPELL_LIMIT:]
     else:
