@@ -46,9 +46,15 @@ def option(
     suggest: Suggester | None = None,
     names_character: bool = False,
     names_characters: bool = False,
+    shown_as: str | None = None,
 ) -> Any:
-    """Declare an option. A number needs `low` and `high`, and free text a `length`."""
-    field: Any = Field(default, description=description, ge=low, le=high, max_length=length)
+    """Declare an option. A number needs `low` and `high`, and free text a `length`.
+
+    `shown_as` is the command's name for a field that Python would not let have it, such as `int`.
+    """
+    field: Any = Field(
+        default, title=shown_as, description=description, ge=low, le=high, max_length=length
+    )
     field.metadata.append(Hint(low, high, suggest, names_character, names_characters))
     return field
 
@@ -79,6 +85,7 @@ def checked(model: type[M], given: Mapping[str, Any]) -> M:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])
+        field = model.model_fields.get(name)
         match error["type"]:
             case "greater_than_equal" | "less_than_equal":
                 limits = hint(model.model_fields[name])
@@ -89,4 +96,4 @@ def checked(model: type[M], given: Mapping[str, Any]) -> M:
                 problem = "is needed, and cannot be blank"
             case _:
                 problem = f"cannot be used: {error['msg'].removeprefix('Value error, ')}"
-        raise Refusal(f"`{name}` {problem}.") from None
+        raise Refusal(f"`{(field and field.title) or name}` {problem}.") from None

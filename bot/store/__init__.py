@@ -1,0 +1,1 @@
+"""The database: schema, engine and queries. It holds sheets as plain fields, and no rules."""

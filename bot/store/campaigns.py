@@ -1,0 +1,200 @@
+"""Campaigns, the channels bound to them, and their members."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Row,
+    Select,
+    and_,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    true,
+    update,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.records import Campaign, Member
+from bot.store.schema import bindings, campaigns, members
+
+MEMBER_COLUMNS = (members.c.id, members.c.user_id, members.c.name, members.c.gm, members.c.active)
+# How many shards there are, and which of them this process serves.
+Shards = tuple[int, Sequence[int]] | None
+
+_LIVE = campaigns.c.deleted_at.is_(None)
+_guild = bindparam("guild", type_=BigInteger)
+_any = campaigns.alias()
+_ONLY = (
+    select(case((func.count() == 1, func.min(_any.c.id))))
+    .where(_any.c.guild_id == _guild, _any.c.deleted_at.is_(None))
+    .scalar_subquery()
+)
+_BOUND = [
+    select(bindings.c.campaign_id).where(bindings.c.channel_id == bindparam(name)).scalar_subquery()
+    for name in ("channel", "parent", "category")
+]
+_FIND = (
+    select(campaigns, *MEMBER_COLUMNS)
+    .outerjoin(
+        members,
+        and_(members.c.campaign_id == campaigns.c.id, members.c.user_id == bindparam("user")),
+    )
+    .where(
+        campaigns.c.id == func.coalesce(bindparam("chosen", type_=BigInteger), *_BOUND, _ONLY),
+        campaigns.c.guild_id == _guild,
+        _LIVE,
+    )
+)
+_FIND_AND_LOCK = _FIND.with_for_update(of=campaigns)
+_SAVE = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
+
+
+def upsert(connection: AsyncConnection) -> Any:
+    """The dialect's `insert`, which has ON CONFLICT."""
+    return sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
+
+
+def _campaign(row: Row[Any]) -> Campaign:
+    campaign_id, guild_id, system, name, day, state, *rest = row[: len(campaigns.c)]
+    return Campaign(campaign_id, guild_id, system, state | {"name": name, "day": day}, *rest)
+
+
+def _columns(campaign: Campaign) -> dict[str, Any]:
+    return {
+        "name": campaign.name,
+        "day": campaign.day,
+        "state": {k: v for k, v in campaign.state.items() if k not in ("name", "day")},
+        "gm_roles": campaign.gm_roles,
+        "last_dawn_date": campaign.last_dawn_date,
+        "next_dawn_date": campaign.next_dawn_date,
+        "next_dawn_at": campaign.next_dawn_at,
+        "deleted_at": campaign.deleted_at,
+        "left_at": campaign.left_at,
+    }
+
+
+async def _all(connection: AsyncConnection, query: Select[Any]) -> list[Campaign]:
+    return [_campaign(row) for row in await connection.execute(query)]
+
+
+async def find(
+    connection: AsyncConnection,
+    guild_id: int,
+    user_id: int,
+    channels: Sequence[int],
+    chosen: int | None,
+    *,
+    lock: bool,
+) -> tuple[Campaign, Member | None] | None:
+    """The chosen campaign, or the first bound to one of the channels, or the guild's only one."""
+    channel, parent, category = (*channels, 0, 0, 0)[:3]
+    places = {"channel": channel, "parent": parent, "category": category}
+    result = await connection.execute(
+        _FIND_AND_LOCK if lock else _FIND,
+        {"guild": guild_id, "user": user_id, "chosen": chosen, **places},
+    )
+    row = result.first()
+    if row is None:
+        return None
+    member = row[len(campaigns.c) :]
+    return _campaign(row), Member(*member) if member[0] else None
+
+
+async def in_guild(
+    connection: AsyncConnection, guild_id: int, *, lock: bool = False
+) -> list[Campaign]:
+    """Deleted campaigns too, until they are erased."""
+    query = select(campaigns).where(campaigns.c.guild_id == guild_id).order_by(campaigns.c.id)
+    return await _all(connection, query.with_for_update() if lock else query)
+
+
+async def by_ids(
+    connection: AsyncConnection, ids: Sequence[int], *, lock: bool = False
+) -> list[Campaign]:
+    query = select(campaigns).where(campaigns.c.id.in_(ids)).order_by(campaigns.c.id)
+    return await _all(connection, query.with_for_update() if lock else query)
+
+
+def on_shards(shards: Shards) -> ColumnElement[bool]:
+    if shards is None:
+        return true()
+    # Discord's own formula.
+    return ((campaigns.c.guild_id // 2**22) % shards[0]).in_(shards[1])
+
+
+async def due_ids(connection: AsyncConnection, now: int, shards: Shards) -> list[int]:
+    query = select(campaigns.c.id).where(campaigns.c.next_dawn_at <= now, on_shards(shards))
+    return sorted(await connection.scalars(query))
+
+
+async def add(connection: AsyncConnection, campaign: Campaign) -> None:
+    values = _columns(campaign) | {"guild_id": campaign.guild_id, "system": campaign.system}
+    result = await connection.execute(insert(campaigns).returning(campaigns.c.id), values)
+    campaign.id = result.scalar_one()
+
+
+async def save(connection: AsyncConnection, changed: Sequence[Campaign]) -> None:
+    if changed:
+        await connection.execute(_SAVE, [_columns(c) | {"campaign": c.id} for c in changed])
+
+
+async def set_trouble(connection: AsyncConnection, campaign_id: int, trouble: str | None) -> None:
+    await connection.execute(_SAVE, {"campaign": campaign_id, "trouble": trouble})
+
+
+async def guilds(connection: AsyncConnection, shards: Shards) -> dict[int, bool]:
+    """Each guild that has a campaign, and whether the bot is known to have left it."""
+    query = select(campaigns.c.guild_id, func.max(campaigns.c.left_at)).where(on_shards(shards))
+    rows = await connection.execute(query.group_by(campaigns.c.guild_id))
+    return {guild_id: left_at is not None for guild_id, left_at in rows}
+
+
+async def gone_since(connection: AsyncConnection, moment: int, shards: Shards) -> list[Campaign]:
+    """Campaigns that were deleted, or whose guild the bot left, by that moment."""
+    gone = or_(campaigns.c.deleted_at <= moment, campaigns.c.left_at <= moment)
+    return await _all(connection, select(campaigns).where(gone, on_shards(shards)))
+
+
+async def erase(connection: AsyncConnection, campaign_id: int) -> None:
+    await connection.execute(delete(campaigns).where(campaigns.c.id == campaign_id))
+
+
+async def bound_channels(connection: AsyncConnection, guild_id: int) -> dict[int, int]:
+    """The campaign of each bound channel in a guild."""
+    query = select(bindings).join(campaigns).where(campaigns.c.guild_id == guild_id)
+    return {row.channel_id: row.campaign_id for row in await connection.execute(query)}
+
+
+async def bind(connection: AsyncConnection, channel_id: int, campaign_id: int | None) -> None:
+    await connection.execute(delete(bindings).where(bindings.c.channel_id == channel_id))
+    if campaign_id:
+        await connection.execute(
+            insert(bindings), {"channel_id": channel_id, "campaign_id": campaign_id}
+        )
+
+
+async def enrol(connection: AsyncConnection, campaign_id: int, user_id: int, name: str) -> Member:
+    """A user's member row, made if need be, with their present name."""
+    query = (
+        upsert(connection)(members)
+        .values(campaign_id=campaign_id, user_id=user_id, name=name, gm=False)
+        .on_conflict_do_update(index_elements=["campaign_id", "user_id"], set_={"name": name})
+    )
+    return Member(*(await connection.execute(query.returning(*MEMBER_COLUMNS))).one())
+
+
+async def update_member(connection: AsyncConnection, member_id: int, **values: Any) -> None:
+    await connection.execute(update(members).where(members.c.id == member_id).values(values))
+
+
+async def members_of(connection: AsyncConnection, campaign_id: int) -> list[Member]:
+    query = select(*MEMBER_COLUMNS).where(members.c.campaign_id == campaign_id)
+    return [Member(*row) for row in await connection.execute(query.order_by(members.c.id))]

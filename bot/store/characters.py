@@ -1,0 +1,127 @@
+"""Characters, whose flat fields are spread over columns, mutation rows and one JSON value."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Row, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.records import Character, Fields
+from bot.store.schema import Json, characters, members, mutations
+
+SHEET_VERSION = 1
+# The fields that have columns, with their defaults.
+_COLUMNS: Fields = {
+    "name": "",
+    "owner": None,
+    "npc": False,
+    "hidden": False,
+    "deleted": False,
+    "score": 0,
+    "pool": 0,
+}
+_MARK: Fields = {"name": "", "description": "", "effect": "", "source": "", "number": 0, "tier": 0}
+_SAVE = update(characters).where(characters.c.id == bindparam("character"))
+_CLEAR_MARKS = delete(mutations).where(mutations.c.character_id == bindparam("character"))
+_ADD_MARKS = insert(mutations)
+
+
+@cache
+def _query(dialect: str, by: str) -> Select[Any]:
+    """Marks come along as JSON, which spares each command a second statement."""
+    gather, array = (
+        (func.json_group_array, func.json_array)
+        if dialect == "sqlite"
+        else (func.json_agg, func.json_build_array)
+    )
+    marks = select(gather(array(mutations.c.position, *mutations.c[tuple(_MARK)]), type_=Json))
+    query = select(
+        *characters.c["campaign_id", "id", "key", "sheet"],
+        marks.where(mutations.c.character_id == characters.c.id).scalar_subquery(),
+        members.c.user_id,
+        members.c.name,
+        *characters.c[tuple(_COLUMNS)],
+    ).outerjoin_from(characters, members, members.c.id == characters.c.owner)
+    wanted = {
+        "campaign": (characters.c.campaign_id == bindparam("ids")) & ~characters.c.deleted,
+        "campaigns": characters.c.campaign_id.in_(bindparam("ids")) & ~characters.c.deleted,
+        "archive": characters.c.campaign_id == bindparam("ids"),
+        "ids": characters.c.id.in_(bindparam("ids")),
+    }
+    return query.where(wanted[by]).order_by(characters.c.id)
+
+
+async def _rows(connection: AsyncConnection, by: str, ids: object) -> Sequence[Row[Any]]:
+    return (await connection.execute(_query(connection.dialect.name, by), {"ids": ids})).all()
+
+
+def _character(row: Row[Any]) -> Character:
+    _, character_id, key, fields, marks, player_id, player_name, *columns = row
+    fields.update((name, value) for name, value in zip(_COLUMNS, columns, strict=True) if value)
+    if marks:
+        fields["marks"] = [
+            {name: value for name, value in zip(_MARK, mark[1:], strict=True) if value}
+            for mark in sorted(marks)
+        ]
+    return Character(character_id, key, fields, player_id, player_name)
+
+
+def _columns(fields: Fields) -> Fields:
+    sheet = {k: v for k, v in fields.items() if k not in _COLUMNS and k != "marks"}
+    return {name: fields.get(name, default) for name, default in _COLUMNS.items()} | {
+        "sheet": sheet
+    }
+
+
+async def in_campaign(
+    connection: AsyncConnection, campaign_id: int, *, deleted: bool = False
+) -> list[Character]:
+    """In order of creation."""
+    rows = await _rows(connection, "archive" if deleted else "campaign", campaign_id)
+    return [_character(row) for row in rows]
+
+
+async def in_campaigns(
+    connection: AsyncConnection, campaign_ids: Sequence[int]
+) -> dict[int, list[Character]]:
+    found = defaultdict(list)
+    for row in await _rows(connection, "campaigns", campaign_ids):
+        found[row[0]].append(_character(row))
+    return found
+
+
+async def by_ids(connection: AsyncConnection, ids: Collection[int]) -> dict[int, Character]:
+    rows = await _rows(connection, "ids", list(ids)) if ids else ()
+    return {row[1]: _character(row) for row in rows}
+
+
+async def add(connection: AsyncConnection, campaign_id: int, character: Character) -> None:
+    values = {"campaign_id": campaign_id, "key": character.key, "sheet_version": SHEET_VERSION}
+    result = await connection.execute(
+        insert(characters).returning(characters.c.id), values | _columns(character.fields)
+    )
+    character.id = result.scalar_one()
+    await _add_marks(connection, [character])
+
+
+async def save(
+    connection: AsyncConnection, changed: Collection[Character], remarked: Collection[Character]
+) -> None:
+    """Write sheets, and the mutation rows of those whose marks changed."""
+    if changed:
+        await connection.execute(_SAVE, [_columns(c.fields) | {"character": c.id} for c in changed])
+    if remarked:
+        await connection.execute(_CLEAR_MARKS, [{"character": c.id} for c in remarked])
+        await _add_marks(connection, remarked)
+
+
+async def _add_marks(connection: AsyncConnection, marked: Collection[Character]) -> None:
+    rows = [
+        _MARK | mark | {"character_id": character.id, "position": position}
+        for character in marked
+        for position, mark in enumerate(character.fields.get("marks", ()))
+    ]
+    if rows:
+        await connection.execute(_ADD_MARKS, rows)

@@ -1,0 +1,100 @@
+"""Connections and transactions, for SQLite and PostgreSQL."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+from sqlalchemy import URL, event, make_url
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+_PRAGMAS = (
+    "busy_timeout = 10000",
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    # Erased text must not linger in free pages.
+    "secure_delete = ON",
+)
+
+
+def async_url(typed: str) -> URL:
+    """A database URL with the async driver that the bot uses."""
+    url = make_url(typed)
+    url = url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+    if mode := url.query.get("sslmode"):
+        url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
+    return url
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = async_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._turn: AbstractAsyncContextManager[Any] = nullcontext()
+        if self.is_sqlite:
+            Path(self.url.database or "").parent.mkdir(parents=True, exist_ok=True)
+            # SQLite has one writer, and waiting here is fair where its busy handler is not.
+            self._turn = asyncio.Lock()
+            self._writer = self._sqlite("BEGIN IMMEDIATE", connections=1)
+            self._reader = self._sqlite("BEGIN", connections=4)
+        else:
+            self._writer = self._engine(connections=8)
+            self._reader = self._engine(connections=4, isolation_level="REPEATABLE READ")
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[AsyncConnection]:
+        """A transaction that commits unless it raises. Lock a campaign's row before changing it."""
+        async with self._turn, self._writer.begin() as connection:
+            yield connection
+
+    def read(self) -> AsyncConnection:
+        """One snapshot, on a connection that never waits for a writer. Use with `async with`."""
+        return self._reader.connect()
+
+    async def scrub(self) -> None:
+        """After an erasure, empty SQLite's write-ahead log of the old pages."""
+        if self.is_sqlite:
+            async with self._turn, self._writer.connect() as connection:
+                driver: Any = (await connection.get_raw_connection()).driver_connection
+                await driver.executescript("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def close(self) -> None:
+        await self._reader.dispose()
+        await self._writer.dispose()
+
+    def _engine(self, connections: int, **options: Any) -> AsyncEngine:
+        return create_async_engine(
+            self.url,
+            pool_size=connections,
+            max_overflow=0,
+            pool_timeout=120,
+            json_serializer=lambda value: to_json(value).decode(),
+            json_deserializer=from_json,
+            # Parameters may be secrets or personal data, and errors are logged.
+            hide_parameters=True,
+            **options,
+        )
+
+    def _sqlite(self, begin: str, connections: int) -> AsyncEngine:
+        engine = self._engine(connections)
+
+        @event.listens_for(engine.sync_engine, "connect")
+        def prepare(connection: Any, _: Any) -> None:
+            # Left to itself, the driver begins too late, and concurrent updates are lost.
+            connection.isolation_level = None
+            for pragma in _PRAGMAS:
+                connection.execute(f"PRAGMA {pragma}")
+
+        @event.listens_for(engine.sync_engine, "begin")
+        def start(connection: Any) -> None:
+            connection.exec_driver_sql(begin)
+
+        return engine

@@ -1,0 +1,104 @@
+"""Writing the ledger. A sheet is saved only here, together with the entry that changed it."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store import campaigns, characters
+from bot.store.records import Character, Entry
+from bot.store.schema import changes, entries, prompts
+
+_ADD_ENTRIES = insert(entries).returning(entries.c.campaign_id, entries.c.code, entries.c.id)
+_ADD_CHANGES = insert(changes)
+_MARK_UNDONE = update(changes).where(changes.c.id == bindparam("change"))
+
+
+async def append(connection: AsyncConnection, written: Sequence[Entry]) -> None:
+    """Add entries, of any campaigns, and save all that they changed, in a handful of statements."""
+    await add_entries(connection, written)
+    await add_changes(connection, written)
+    changed: dict[int, Character] = {}
+    remarked: dict[int, Character] = {}
+    moved_on = {entry.campaign.id: entry.campaign for entry in written if entry.dawn_date}
+    for entry in written:
+        for change in entry.changes:
+            if change.after and change.character:
+                changed[change.character.id] = change.character
+                if "marks" in change.after:
+                    remarked[change.character.id] = change.character
+            elif change.after:
+                moved_on[entry.campaign.id] = entry.campaign
+    await characters.save(connection, changed.values(), remarked.values())
+    await campaigns.save(connection, list(moved_on.values()))
+
+
+async def add_entries(connection: AsyncConnection, written: Sequence[Entry]) -> None:
+    if not written:
+        return
+    rows = [
+        {
+            "campaign_id": entry.campaign.id,
+            "code": entry.code,
+            "kind": entry.kind,
+            "actor_id": entry.actor and entry.actor.id,
+            "interaction_id": entry.interaction_id,
+            "dawn_date": entry.dawn_date,
+            "day": entry.day,
+            "at": entry.at,
+            "secret": entry.secret,
+        }
+        for entry in written
+    ]
+    ids = {(row[0], row[1]): row[2] for row in await connection.execute(_ADD_ENTRIES, rows)}
+    for entry in written:
+        entry.id = ids[entry.campaign.id, entry.code]
+
+
+async def add_changes(connection: AsyncConnection, written: Sequence[Entry]) -> None:
+    rows = [
+        {
+            "entry_id": entry.id,
+            "campaign_id": entry.campaign.id,
+            "character_id": change.character and change.character.id,
+            "public": change.public,
+            "notice": change.notice,
+            "reversal": change.reversal,
+            "undone_by": change.undone_by,
+            "request": change.request,
+            "events": change.events,
+            "before": change.before,
+            "after": change.after,
+        }
+        for entry in written
+        for change in entry.changes
+    ]
+    if rows:
+        await connection.execute(_ADD_CHANGES, rows)
+
+
+async def mark_undone(
+    connection: AsyncConnection, change_ids: Collection[int], by_entry: int | None
+) -> None:
+    """With None, the changes are in force again."""
+    if change_ids:
+        rows = [{"change": change_id, "undone_by": by_entry} for change_id in change_ids]
+        await connection.execute(_MARK_UNDONE, rows)
+
+
+async def dismiss_notices(
+    connection: AsyncConnection, campaign_id: int, codes: Collection[str]
+) -> None:
+    named = select(entries.c.id).where(
+        entries.c.campaign_id == campaign_id, entries.c.code.in_(codes)
+    )
+    await connection.execute(
+        update(changes).where(changes.c.entry_id.in_(named)).values(notice=False)
+    )
+
+
+async def has_interaction(connection: AsyncConnection, interaction_id: int) -> bool:
+    """Whether an interaction has already made an entry or a prompt."""
+    seen = select(entries.c.code).where(entries.c.interaction_id == interaction_id)
+    asked = select(prompts.c.code).where(prompts.c.interaction_id == interaction_id)
+    return await connection.scalar(seen.union_all(asked)) is not None

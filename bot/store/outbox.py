@@ -1,0 +1,81 @@
+"""Posts that were committed with their entries and are still to be sent."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.campaigns import Shards, on_shards
+from bot.store.schema import campaigns, outbox
+
+
+@dataclass(slots=True)
+class Post:
+    campaign_id: int
+    kind: Literal["digest", "feed"]
+    # The entries that it reports.
+    codes: list[str]
+    due_at: int | None
+    skipped_days: int = 0
+    link: str | None = None
+    id: int = 0
+
+
+_FIELDS = ("campaign_id", "kind", "codes", "due_at", "skipped_days", "link")
+
+
+async def add(connection: AsyncConnection, posts: Sequence[Post]) -> None:
+    if posts:
+        rows = [{name: getattr(post, name) for name in _FIELDS} for post in posts]
+        await connection.execute(insert(outbox), rows)
+
+
+async def claim(
+    connection: AsyncConnection,
+    now: int,
+    until: int,
+    limit: int,
+    shards: Shards,
+    campaign_id: int | None = None,
+) -> list[Post]:
+    """Take the oldest due posts. They fall due again at `until`, in case the sender dies."""
+    due = select(outbox.c.id).join(campaigns).where(outbox.c.due_at <= now, on_shards(shards))
+    if campaign_id:
+        due = due.where(outbox.c.campaign_id == campaign_id)
+    due = due.order_by(outbox.c.id).limit(limit).with_for_update(of=outbox, skip_locked=True)
+    ids = list(await connection.scalars(due))
+    if not ids:
+        return []
+    query = update(outbox).where(outbox.c.id.in_(ids)).values(due_at=until)
+    rows = await connection.execute(query.returning(*outbox.c[(*_FIELDS, "id")]))
+    return sorted((Post(*row) for row in rows), key=lambda post: post.id)
+
+
+async def remove(connection: AsyncConnection, ids: Collection[int]) -> None:
+    if ids:
+        await connection.execute(delete(outbox).where(outbox.c.id.in_(ids)))
+
+
+async def put_off(connection: AsyncConnection, ids: Collection[int], due_at: int | None) -> None:
+    if ids:
+        await connection.execute(update(outbox).where(outbox.c.id.in_(ids)).values(due_at=due_at))
+
+
+async def release(connection: AsyncConnection, post_id: int, link: str | None, now: int) -> None:
+    """A post that was held back for its link can go now."""
+    await connection.execute(
+        update(outbox).where(outbox.c.id == post_id).values(link=link, due_at=now)
+    )
+
+
+async def of_campaign(connection: AsyncConnection, campaign_id: int) -> list[Post]:
+    query = select(*outbox.c[(*_FIELDS, "id")]).where(outbox.c.campaign_id == campaign_id)
+    return [Post(*row) for row in await connection.execute(query.order_by(outbox.c.id))]
+
+
+async def retry_refused(connection: AsyncConnection, campaign_ids: Sequence[int], now: int) -> None:
+    if campaign_ids:
+        refused = outbox.c.campaign_id.in_(campaign_ids) & outbox.c.due_at.is_(None)
+        await connection.execute(update(outbox).where(refused).values(due_at=now))

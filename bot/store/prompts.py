@@ -1,0 +1,41 @@
+"""Requests that wait for a button."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.records import Fields
+from bot.store.schema import prompts
+
+
+@dataclass
+class StoredPrompt:
+    code: str
+    campaign_id: int
+    member_id: int
+    character_id: int | None
+    interaction_id: int | None
+    request: Fields
+    about: list[list[Any]]
+    choices: list[str]
+    # Of the sheet and the question as they stood, to tell when either has changed.
+    fingerprint: str
+    at: int
+
+
+async def add(connection: AsyncConnection, prompt: StoredPrompt) -> None:
+    await connection.execute(insert(prompts), asdict(prompt))
+
+
+async def waiting(connection: AsyncConnection, campaign_id: int) -> list[StoredPrompt]:
+    query = select(prompts).where(prompts.c.campaign_id == campaign_id).order_by(prompts.c.at)
+    return [StoredPrompt(*row) for row in await connection.execute(query)]
+
+
+async def take(connection: AsyncConnection, campaign_id: int, code: str) -> StoredPrompt | None:
+    """Remove and return a prompt, so that only one click can have it."""
+    query = delete(prompts).where(prompts.c.campaign_id == campaign_id, prompts.c.code == code)
+    row = (await connection.execute(query.returning(prompts))).first()
+    return StoredPrompt(*row) if row else None

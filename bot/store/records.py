@@ -1,0 +1,108 @@
+"""Rows as the service handles them. Each belongs to one transaction."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+# Flat JSON values by name. A value equal to its default is left out.
+Fields = dict[str, Any]
+# No vowels, so that a code spells nothing, and nothing that reads as another letter.
+_CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
+CODE_LENGTH = 8
+
+
+def new_code() -> str:
+    number = secrets.randbelow(len(_CODE_LETTERS) ** CODE_LENGTH)
+    letters = []
+    for _ in range(CODE_LENGTH):
+        number, index = divmod(number, len(_CODE_LETTERS))
+        letters.append(_CODE_LETTERS[index])
+    return "".join(letters)
+
+
+@dataclass(slots=True)
+class Campaign:
+    id: int
+    guild_id: int
+    system: str
+    # What `World` holds, with `name` and `paused`.
+    state: Fields
+    gm_roles: list[int] = field(default_factory=list)
+    last_dawn_date: str | None = None
+    next_dawn_date: str | None = None
+    next_dawn_at: int | None = None
+    trouble: str | None = None
+    deleted_at: int | None = None
+    left_at: int | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.state["name"])
+
+    @property
+    def day(self) -> int:
+        return int(self.state.get("day", 0))
+
+
+@dataclass(slots=True)
+class Member:
+    id: int
+    user_id: int | None
+    name: str
+    gm: bool = False
+    active: str | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Character:
+    id: int
+    # Random and kept through export, so that buttons and other sheets can refer to it.
+    key: str
+    # The sheet's fields, with `name`, `owner`, `npc`, `hidden` and `deleted`.
+    fields: Fields
+    player_id: int | None = None
+    player_name: str | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.fields["name"])
+
+    @property
+    def hidden(self) -> bool:
+        return "hidden" in self.fields
+
+    @property
+    def deleted(self) -> bool:
+        return "deleted" in self.fields
+
+
+@dataclass(slots=True)
+class Change:
+    """One character's part of an entry or, with no character, the campaign's."""
+
+    character: Character | None
+    events: list[list[Any]] | None = None
+    # Only the fields that changed. None stands for a field's default.
+    before: Fields | None = None
+    after: Fields | None = None
+    request: Fields | None = None
+    public: bool = False
+    notice: bool = False
+    reversal: bool = False
+    id: int = 0
+    undone_by: int | None = None
+
+
+@dataclass(slots=True)
+class Entry:
+    campaign: Campaign
+    kind: str
+    at: int
+    day: int
+    actor: Member | None = None
+    interaction_id: int | None = None
+    dawn_date: str | None = None
+    secret: bool = False
+    changes: list[Change] = field(default_factory=list)
+    code: str = field(default_factory=new_code)
+    id: int = 0

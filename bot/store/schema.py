@@ -1,0 +1,208 @@
+"""The tables. Times are seconds since 1970, and dates are ISO text in the campaign's zone."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+# SQLite numbers rows by itself only for a plain INTEGER key, which holds 64 bits there anyway.
+Id = BigInteger().with_variant(Integer, "sqlite")
+Json = JSON(none_as_null=True)
+
+
+def _needs(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _belongs_to(name: str, parent: str, nullable: bool = False, **options: Any) -> Column[int]:
+    key = ForeignKey(f"{parent}.id", ondelete="CASCADE")
+    return Column(name, Id, key, nullable=nullable, **options)
+
+
+def _partial(*columns: str, where: str, unique: bool = False, name: str | None = None) -> Index:
+    """An index of the few rows that matter, so that the rest cost nothing."""
+    return Index(
+        name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where)
+    )
+
+
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _needs("guild_id", BigInteger, index=True),
+    _needs("system", Text),
+    _needs("name", Text),
+    _needs("day", Integer),
+    _needs("state", Json),
+    _needs("gm_roles", Json),
+    Column("last_dawn_date", Text),
+    Column("next_dawn_date", Text),
+    Column("next_dawn_at", BigInteger, index=True),
+    # Why reports cannot be posted, for the GM.
+    Column("trouble", Text),
+    Column("deleted_at", BigInteger),
+    # When the bot was removed from the server.
+    Column("left_at", BigInteger),
+    _partial("deleted_at", where="deleted_at IS NOT NULL"),
+    _partial("left_at", where="left_at IS NOT NULL"),
+    # Buttons name a campaign by id, so an erased one's id must never come back.
+    sqlite_autoincrement=True,
+)
+
+bindings = Table(
+    "bindings",
+    metadata,
+    Column("channel_id", BigInteger, primary_key=True, autoincrement=False),
+    _belongs_to("campaign_id", "campaigns", index=True),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _belongs_to("campaign_id", "campaigns"),
+    # The only place that holds a user's Discord id and name. Erasure blanks both.
+    Column("user_id", BigInteger, index=True),
+    _needs("name", Text),
+    _needs("gm", Boolean),
+    # The key of the character that their commands act on.
+    Column("active", Text),
+    UniqueConstraint("campaign_id", "user_id"),
+)
+
+characters = Table(
+    "characters",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _belongs_to("campaign_id", "campaigns"),
+    _needs("key", Text),
+    Column("owner", Id, ForeignKey("members.id", ondelete="SET NULL"), index=True),
+    _needs("name", Text),
+    _needs("npc", Boolean),
+    _needs("hidden", Boolean),
+    _needs("deleted", Boolean),
+    _needs("score", Integer),
+    _needs("pool", Integer),
+    _needs("sheet_version", Integer),
+    _needs("sheet", Json),
+    UniqueConstraint("campaign_id", "key"),
+)
+
+mutations = Table(
+    "mutations",
+    metadata,
+    _belongs_to("character_id", "characters", primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _needs("name", Text),
+    _needs("description", Text),
+    _needs("effect", Text),
+    _needs("source", Text),
+    _needs("number", Integer),
+    _needs("tier", Integer),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _belongs_to("campaign_id", "campaigns"),
+    # Random, so that a gap in what a player sees gives no secret away.
+    _needs("code", Text),
+    _needs("kind", Text),
+    Column("actor_id", Id, ForeignKey("members.id", ondelete="SET NULL")),
+    Column("interaction_id", BigInteger),
+    Column("dawn_date", Text),
+    _needs("day", Integer),
+    _needs("at", BigInteger),
+    # For the actor and the GMs alone.
+    _needs("secret", Boolean),
+    UniqueConstraint("campaign_id", "code"),
+    _partial("actor_id", where="actor_id IS NOT NULL"),
+    _partial("interaction_id", where="interaction_id IS NOT NULL", unique=True),
+    _partial("campaign_id", "dawn_date", where="dawn_date IS NOT NULL", unique=True),
+)
+
+# An entry's part for one character or, with none, for the campaign. All that is said of a
+# character is here and not on the entry, so that erasing the character erases it.
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _belongs_to("entry_id", "entries", index=True),
+    _belongs_to("campaign_id", "campaigns"),
+    _belongs_to("character_id", "characters", nullable=True),
+    # Whether every player may see at least one of its events.
+    _needs("public", Boolean),
+    # Whether it waits in the GM's inbox.
+    _needs("notice", Boolean),
+    # Whether it takes back earlier changes, as an undo does.
+    _needs("reversal", Boolean),
+    Column("undone_by", Id, ForeignKey("entries.id", ondelete="SET NULL")),
+    Column("request", Json),
+    Column("events", Json),
+    Column("before", Json),
+    Column("after", Json),
+    Index(None, "campaign_id", "id"),
+    Index(None, "character_id", "id"),
+    _partial("undone_by", where="undone_by IS NOT NULL"),
+    _partial("campaign_id", "id", where="notice", name="ix_changes_notices"),
+)
+
+prompts = Table(
+    "prompts",
+    metadata,
+    Column("code", Text, primary_key=True),
+    _belongs_to("campaign_id", "campaigns", index=True),
+    _belongs_to("member_id", "members", index=True),
+    _belongs_to("character_id", "characters", nullable=True, index=True),
+    Column("interaction_id", BigInteger, unique=True),
+    _needs("request", Json),
+    _needs("about", Json),
+    _needs("choices", Json),
+    _needs("fingerprint", Text),
+    _needs("at", BigInteger),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _belongs_to("campaign_id", "campaigns", index=True),
+    # "digest" or "feed". It is worded when it is sent, so it holds nothing that must be erased.
+    _needs("kind", Text),
+    _needs("codes", Json),
+    _needs("skipped_days", Integer),
+    Column("link", Text),
+    # None while its channel refuses it.
+    Column("due_at", BigInteger, index=True),
+)
+
+# A campaign's own tables, by a hash of their rows. Old copies stay, for undo.
+table_copies = Table(
+    "table_copies",
+    metadata,
+    _belongs_to("campaign_id", "campaigns", primary_key=True),
+    Column("hash", Text, primary_key=True),
+    _needs("rows", Json),
+)

@@ -1,0 +1,36 @@
+"""Campaigns' own tables, stored once under a hash of their rows."""
+
+import hashlib
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.campaigns import upsert
+from bot.store.schema import table_copies
+
+Rows = list[dict[str, Any]]
+
+
+def hash_of(rows: Rows) -> str:
+    return hashlib.sha256(to_json(rows)).hexdigest()[:32]
+
+
+async def add(connection: AsyncConnection, campaign_id: int, rows: Rows) -> str:
+    values = {"campaign_id": campaign_id, "hash": hash_of(rows), "rows": rows}
+    await connection.execute(upsert(connection)(table_copies).on_conflict_do_nothing(), values)
+    return hash_of(rows)
+
+
+async def get(connection: AsyncConnection, campaign_id: int, wanted: str) -> Rows:
+    query = select(table_copies.c.rows).where(
+        table_copies.c.campaign_id == campaign_id, table_copies.c.hash == wanted
+    )
+    rows: Rows = (await connection.execute(query)).scalar_one()
+    return rows
+
+
+async def of_campaign(connection: AsyncConnection, campaign_id: int) -> dict[str, Rows]:
+    query = select(table_copies).where(table_copies.c.campaign_id == campaign_id)
+    return {r.hash: r.rows for r in await connection.execute(query.order_by(table_copies.c.hash))}
