@@ -76,9 +76,10 @@ class Descent(Generic[S]):
     # One cast of a forecast: the system's cast, with any choice made as a reckless caster would.
     cast: Callable[[Scene[S], str | None, int | None], None]
     # The sheet with everything that cannot change a later score, pool or watched condition taken
-    # away or made canonical, given its own day, so that equal states merge.
+    # away or made canonical, given its own day, so that equal states merge. Ending with
+    # `undated` merges them across days too. A score that decides nothing may be given as 0.
     essence: Callable[[S, World], S]
-    # Conditions whose chance of ever being gained is reported.
+    # Conditions, or events' outcomes in lower case, whose chance of ever coming is reported.
     watched: tuple[str, ...] = ()
     # For a day with no casts: what a character who wants to get clean does before dawn.
     recover: Callable[[Scene[S]], None] | None = None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.core.forecast_dates import undated
 from bot.core.system import Descent
 from bot.core.world import World
 from bot.rules.pathfinder.casting import CastOptions, cast
@@ -24,14 +25,19 @@ def _essence(sheet: PathfinderSheet, world: World) -> PathfinderSheet:
     since = sheet.clean_since
     if since is not None and since < today:
         since = today - (today - since) % sheet.wait
-    return sheet.model_copy(
+    bare = sheet.model_copy(
         update={
             "marks": (),
             "conditions": tuple(replace(c, detail="") for c in sheet.conditions),
             "spoiled_on": today if sheet.spoiled_on == today else None,
             "clean_since": since,
+            "decisions": tuple(replace(d, subject="", day=today) for d in sheet.decisions),
+            "con_damage": 0,
+            "atoned_on": None,
+            "withstood_ritual_on": None,
         }
     )
+    return undated(bare, world, "spoiled_on", "clean_since")
 
 
 DESCENT = Descent[PathfinderSheet](
@@ -39,6 +45,6 @@ DESCENT = Descent[PathfinderSheet](
     reached=lambda sheet, world: sheet.score >= sheet.cap,
     cast=_cast,
     essence=_essence,
-    watched=("possessed",),
+    watched=("possession attempt", "possessed"),
     recover=_recover,
 )

@@ -1,0 +1,253 @@
+"""Where so many casts a day lead: exactly where the states are few enough, else by sampling."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from bot.core.errors import Refusal
+from bot.core.events import Event
+from bot.core.forecast_chain import Budget, Chain, OverBudget, Standing
+from bot.core.forecast_exact import exact_days
+from bot.core.forecast_sample import Sampler
+from bot.core.forecast_wait import days_to_clean, expected_casts
+from bot.core.odds import PathDice
+from bot.core.scene import Question, Scene
+from bot.core.sheet import Sheet
+from bot.core.system import System, Threshold
+from bot.core.world import World
+
+DAY_LIMIT = 365
+CAST_LIMIT = 20
+# What each of the exact attempt, the sampling and the wait may spend.
+RUN_BUDGET = 4_000
+STEP_BUDGET = 600_000
+
+
+class Band(NamedTuple):
+    """The 10th, 50th and 90th percentiles."""
+
+    low: int
+    median: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Wait:
+    """The mean number of casts until something happens, at the forecast's pace but without end."""
+
+    # Plain text, such as "the cap".
+    goal: str
+    # Infinite if it may never happen; None if that was too much to work out.
+    casts: float | None
+
+
+@dataclass(frozen=True)
+class Recovery:
+    """How long it takes to get clean. It is exact, even in a sampled forecast."""
+
+    # The score that counts as clean.
+    score: int
+    # The chance of having got there by each day from 0, for a year or as far as the budget went.
+    by_day: tuple[float, ...]
+
+    def day(self, chance: float) -> int | None:
+        """The first day by which getting clean is at least that likely."""
+        return next((day for day, got in enumerate(self.by_day) if got >= chance - 1e-12), None)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Its chances are 0 or 1 only for what is certain."""
+
+    score_name: str
+    pool_name: str | None
+    days: int
+    casts: int
+    # The cast, as its own reply would open.
+    headline: Event | None
+    # The score now, then after each dawn.
+    bands: tuple[Band, ...]
+    # The pool now, and after the last dawn.
+    pool: tuple[int, Band]
+    # Every threshold, rising, to at least the first beyond the band.
+    thresholds: tuple[Threshold, ...]
+    # The chance of ever reaching each of those that lie ahead, and of each watched happening.
+    reaching: Mapping[Threshold, float]
+    watched: Mapping[str, float]
+    # The point of no return, if the character is there already. `wait` is then for the next
+    # threshold, if there is one.
+    passed: str | None
+    wait: Wait | None
+    # Only with no casts.
+    recovery: Recovery | None
+    # How many futures were sampled; None if the forecast is exact.
+    trials: int | None
+
+    @property
+    def score(self) -> int:
+        return self.bands[0].median
+
+    @property
+    def error(self) -> float:
+        """The most by which a chance is off, 19 times in 20."""
+        return 0.98 / math.sqrt(self.trials) if self.trials else 0.0
+
+
+class Futures(NamedTuple):
+    bands: list[Band]
+    # The weight of each standing after the last dawn.
+    ends: Mapping[Standing, float]
+    trials: int | None
+
+    def chance(self, happened: Callable[[Standing], object]) -> float:
+        yes = [weight for end, weight in self.ends.items() if happened(end)]
+        if self.trials is None and len(yes) in (0, len(self.ends)):
+            return float(bool(yes))
+        return _uncertain(sum(yes) / sum(self.ends.values()))
+
+
+def forecast(
+    system: System[Any],
+    sheet: Sheet,
+    world: World,
+    *,
+    days: int,
+    casts: int,
+    spell: str | None,
+    level: int | None,
+) -> Forecast:
+    """Play `casts` casts and a dawn, `days` times over. It changes none of its arguments.
+
+    Secret conditions are left out, so that no figure gives one away.
+    """
+    if not 1 <= days <= DAY_LIMIT:
+        raise Refusal(f"`days` must be from 1 to {DAY_LIMIT}, not {days:,}.")
+    if not 0 <= casts <= CAST_LIMIT:
+        raise Refusal(f"`casts` must be from 0 to {CAST_LIMIT} a day, not {casts:,}.")
+    known = tuple(condition for condition in sheet.conditions if not condition.secret)
+    sheet = sheet.model_copy(update={"conditions": known})
+    headline = _first_cast(system, sheet, world, spell, level) if casts else None
+    chain = Chain(system, sheet, world, casts, spell, level)
+    try:
+        futures = _followed(chain, days)
+    except OverBudget:
+        futures = _sampled(chain, days)
+    highest = sheet.model_copy(update={"score": max(band.high for band in futures.bands)})
+    thresholds = tuple(system.thresholds(highest, world))
+    ahead = [threshold for threshold in thresholds if threshold.score > sheet.score]
+    passed = system.descent.reached(sheet, world)
+    return Forecast(
+        score_name=system.score_name,
+        pool_name=system.pool_name,
+        days=days,
+        casts=casts,
+        headline=headline,
+        bands=tuple(futures.bands),
+        pool=(sheet.pool, _band((end.state.sheet.pool, w) for end, w in futures.ends.items())),
+        thresholds=thresholds,
+        reaching=_reaching(futures, ahead),
+        watched={
+            name: _seen(futures, bit)
+            for bit, name in enumerate(system.descent.watched)
+            if not sheet.has(name)
+        },
+        passed=system.descent.end if passed else None,
+        wait=_wait(chain, ahead, passed=passed) if casts else None,
+        recovery=None if casts else _recovery(chain),
+        trials=futures.trials,
+    )
+
+
+def _first_cast(
+    system: System[Any], sheet: Sheet, world: World, spell: str | None, level: int | None
+) -> Event | None:
+    """Try the cast on the real sheet, so that its refusal reaches the user."""
+    scene = Scene(system, sheet.model_copy(), world.copy(), PathDice((), []))
+    try:
+        system.descent.cast(scene, spell, level)
+    except Question:
+        raise Refusal("That cast needs an answer first. `/cast` it once, then forecast.") from None
+    return next((told.event for told in scene.told if told.event.leads), None)
+
+
+def _budget() -> Budget:
+    return Budget(RUN_BUDGET, STEP_BUDGET)
+
+
+def _followed(chain: Chain, days: int) -> Futures:
+    bands, ends = [_band([(chain.start.score, 1)])], {}
+    for ends in exact_days(chain, days, _budget()):
+        bands.append(_band((end.score, weight) for end, weight in ends.items()))
+    return Futures(bands, ends, None)
+
+
+def _sampled(chain: Chain, days: int) -> Futures:
+    scores: list[Counter[int]] = [Counter() for _ in range(days)]
+    ends: Counter[Standing] = Counter()
+    for trial in Sampler(chain, _budget()).trials(days):
+        for counted, standing in zip(scores, trial, strict=True):
+            counted[standing.score] += 1
+        ends[trial[-1]] += 1
+    bands = [_band([(chain.start.score, 1)]), *(_band(counted.items()) for counted in scores)]
+    return Futures(bands, ends, ends.total())
+
+
+def _band(weighted: Iterable[tuple[int, float]]) -> Band:
+    """Each percentile is the lowest value with at least that share at or below it."""
+    weights: dict[int, float] = defaultdict(float)
+    for value, weight in weighted:
+        weights[value] += weight
+    values = sorted(weights)
+    totals = list(accumulate(weights[value] for value in values))
+    return Band(
+        *(
+            next(v for v, total in zip(values, totals, strict=True) if total >= share * totals[-1])
+            # Just under, so that rounding cannot decide a tie.
+            for share in (0.1 - 1e-12, 0.5 - 1e-12, 0.9 - 1e-12)
+        )
+    )
+
+
+def _reaching(futures: Futures, ahead: Iterable[Threshold]) -> dict[Threshold, float]:
+    by_peak: dict[Standing, float] = defaultdict(float)
+    anywhere = next(iter(futures.ends)).state
+    for end, weight in futures.ends.items():
+        by_peak[Standing(anywhere, 0, end.peak, 0)] += weight
+    peaks = futures._replace(ends=by_peak)
+    return {threshold: _peaked(peaks, threshold.score) for threshold in ahead}
+
+
+def _peaked(futures: Futures, score: int) -> float:
+    return futures.chance(lambda end: end.peak >= score)
+
+
+def _seen(futures: Futures, bit: int) -> float:
+    return futures.chance(lambda end: end.seen >> bit & 1)
+
+
+def _uncertain(chance: float) -> float:
+    return min(max(chance, math.ulp(0)), math.nextafter(1, 0))
+
+
+def _wait(chain: Chain, ahead: list[Threshold], *, passed: bool) -> Wait | None:
+    if not passed:
+        return Wait(chain.descent.end, expected_casts(chain, chain.descent.reached, _budget()))
+    if not ahead:
+        return None
+    score, label = ahead[0]
+    casts = expected_casts(chain, lambda sheet, world: sheet.score >= score, _budget())
+    return Wait(f"{score:,} ({label})", casts)
+
+
+def _recovery(chain: Chain) -> Recovery:
+    clean = chain.descent.clean
+    if chain.start.score <= clean:
+        return Recovery(clean, (1.0,))
+    chances = (
+        _uncertain(yes) if yes and no else float(bool(yes))
+        for yes, no in days_to_clean(chain, DAY_LIMIT, _budget())
+    )
+    return Recovery(clean, (0.0, *chances))

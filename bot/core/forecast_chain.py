@@ -1,0 +1,140 @@
+"""A character's possible futures as a Markov chain, found by running the rules of live play."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from bot.core.dice import Dice
+from bot.core.errors import Refusal
+from bot.core.odds import PathDice
+from bot.core.resolve import take_dawn
+from bot.core.scene import Scene
+from bot.core.sheet import Sheet
+from bot.core.system import System
+from bot.core.world import World
+
+Move = Literal["cast", "recover", "dawn"]
+
+
+class OverBudget(Exception):
+    """A method needs more work than it was allowed."""
+
+
+@dataclass
+class Budget:
+    """Work left. It is counted, not timed, so that a forecast is the same on any machine."""
+
+    # Runs of a rule, and steps along transitions that are already known.
+    runs: float
+    steps: int
+
+    @property
+    def spent(self) -> bool:
+        return self.runs < 0 or self.steps < 0
+
+    def spend(self, runs: int = 0, steps: int = 0) -> None:
+        self.runs -= runs
+        self.steps -= steps
+        if self.spent:
+            raise OverBudget
+
+
+@dataclass(eq=False)
+class State:
+    """All the sheets with one essence. Where that leaves the score out, edges still carry gains."""
+
+    sheet: Sheet
+    world: World
+    edges: dict[Move, list[tuple["Edge", float]]] = field(default_factory=dict)
+
+
+class Edge(NamedTuple):
+    target: State
+    gain: int
+    # A bit for each of the descent's `watched` that happened on the way.
+    seen: int
+
+
+class Standing(NamedTuple):
+    """Where one future has got to."""
+
+    state: State
+    score: int
+    peak: int
+    seen: int
+
+
+class Chain:
+    """The states met so far, with each transition worked out at most once."""
+
+    def __init__(
+        self,
+        system: System[Any],
+        sheet: Sheet,
+        world: World,
+        casts: int,
+        spell: str | None,
+        level: int | None,
+    ) -> None:
+        self.system, self.descent = system, system.descent
+        self._spell, self._level = spell, level
+        self._world = world
+        self._worlds: dict[str, World] = {}
+        self._states: dict[tuple[object, ...], State] = {}
+        self._bits = {name: 1 << bit for bit, name in enumerate(self.descent.watched)}
+        self.start = Standing(self._state(sheet, world), sheet.score, sheet.score, 0)
+        moves: list[Move] = ["recover"] if self.descent.recover and not casts else []
+        moves += ["cast"] * casts
+        self.day: tuple[Move, ...] = (*moves, "dawn")
+
+    def edges(self, state: State, move: Move, budget: Budget) -> list[tuple[Edge, float]]:
+        """Every distinct result of a move, with its chance."""
+        if move not in state.edges:
+            found: dict[Edge, float] = defaultdict(float)
+            pending: list[Any] = [()]
+            while pending:
+                budget.spend(runs=1)
+                dice = PathDice(pending.pop(), pending)
+                edge = self.run(state, move, dice)
+                found[edge] += float(dice.chance)
+            state.edges[move] = list(found.items())
+        return state.edges[move]
+
+    def run(self, state: State, move: Move, dice: Dice) -> Edge:
+        """Play one move. As in live play, the dead do nothing and a refusal changes nothing."""
+        if not state.sheet.in_play:
+            return Edge(state, 0, 0)
+        scene = Scene(self.system, state.sheet.model_copy(), state.world.copy(), dice)
+        if move == "dawn":
+            take_dawn(scene)
+            # Only the character's own day moves on, which leaves the world fit to be shared.
+            scene.sheet.lag -= 1
+        else:
+            try:
+                self._act(scene, move)
+            except Refusal:
+                return Edge(state, 0, 0)
+        seen = 0
+        for told in scene.told if self._bits else ():
+            seen |= self._bits.get((told.event.outcome() or "").lower(), 0)
+        world = state.world if scene.world.state == state.world.state else self._shared(scene.world)
+        return Edge(self._state(scene.sheet, world), scene.sheet.score - state.sheet.score, seen)
+
+    def _act(self, scene: Scene[Any], move: Move) -> None:
+        if move == "cast":
+            self.descent.cast(scene, self._spell, self._level)
+        elif self.descent.recover:
+            self.descent.recover(scene)
+
+    def _state(self, sheet: Sheet, world: World) -> State:
+        essence = self.descent.essence(sheet, world)
+        key = (id(world), *vars(essence).values())
+        return self._states.setdefault(key, State(essence, world))
+
+    def _shared(self, world: World) -> World:
+        """One object for all equal worlds."""
+        first = self._world.state
+        changed = {key: value for key, value in world.state.items() if first.get(key) != value}
+        gone = sorted(first.keys() - world.state.keys())
+        return self._worlds.setdefault(json.dumps([changed, gone], sort_keys=True), world)

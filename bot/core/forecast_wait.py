@@ -1,0 +1,128 @@
+"""How long until something happens, however many days were asked for."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from bot.core.forecast_chain import Budget, Chain, OverBudget, State
+from bot.core.world import World
+
+# A state, the score, and the index of the next move in the day.
+Place = tuple[State, int, int]
+Goal = Callable[[Any, World], bool]
+# An endless chain is cut where futures leave it less often than this.
+NEGLIGIBLE = 1e-10
+
+
+@dataclass
+class Equation:
+    """From one place: the casts spent on the way to other places, to the goal, or off the map."""
+
+    casts: float = 0.0
+    arrives: float = 0.0
+    strays: float = 0.0
+    onward: dict[Place, float] = field(default_factory=lambda: defaultdict(float))
+
+
+def expected_casts(chain: Chain, goal: Goal, budget: Budget) -> float | None:
+    """The mean number of casts until a sheet meets the goal, as an absorbing chain gives it.
+
+    It is infinite if the goal may never be met, and None if the budget is too small to tell.
+    """
+
+    @cache
+    def meets(state: State, score: int) -> bool:
+        return goal(state.sheet.model_copy(update={"score": score}), state.world)
+
+    size = 4
+    try:
+        while True:
+            casts, strays = _solve(_equations(chain, meets, size, budget), budget)
+            if strays < NEGLIGIBLE or casts == math.inf:
+                return casts
+            size += size if size > 32 else 4
+    except OverBudget:
+        return None
+
+
+def _equations(
+    chain: Chain, meets: Callable[[State, int], bool], size: int, budget: Budget
+) -> dict[Place, Equation]:
+    """One for each of the `size` places nearest the start, which comes first."""
+    places = [(chain.start.state, chain.start.score, 0)]
+    equations = {places[0]: Equation()}
+    for place in places:
+        state, score, turn = place
+        equation = equations[place]
+        equation.casts = float(chain.day[turn] == "cast")
+        edges = chain.edges(state, chain.day[turn], budget)
+        budget.spend(steps=len(edges))
+        for edge, chance in edges:
+            onward = (edge.target, score + edge.gain, (turn + 1) % len(chain.day))
+            if meets(*onward[:2]):
+                equation.arrives += chance
+            elif onward in equations or len(places) < size:
+                if onward not in equations:
+                    equations[onward] = Equation()
+                    places.append(onward)
+                equation.onward[onward] += chance
+            else:
+                equation.strays += chance
+    return equations
+
+
+def _solve(equations: dict[Place, Equation], budget: Budget) -> tuple[float, float]:
+    """The mean casts from the first place and the chance of straying, by eliminating the others."""
+    start, *others = equations
+    sources: dict[Place, dict[Place, None]] = defaultdict(dict)
+    for place, equation in equations.items():
+        for onward in equation.onward:
+            sources[onward][place] = None
+    # Scores mostly rise, so going from the highest down keeps the equations short.
+    for place in sorted(others, key=lambda place: place[1])[::-1]:
+        gone = equations.pop(place)
+        gone.onward.pop(place, None)
+        # Adding the ways out, unlike taking the loop from 1, loses no precision.
+        leaves = gone.arrives + gone.strays + sum(gone.onward.values())
+        if not leaves:
+            return math.inf, 0.0
+        for source in sources.pop(place).keys() & equations.keys():
+            budget.spend(steps=len(gone.onward) + 1)
+            equation = equations[source]
+            share = equation.onward.pop(place) / leaves
+            equation.casts += share * gone.casts
+            equation.arrives += share * gone.arrives
+            equation.strays += share * gone.strays
+            for onward, chance in gone.onward.items():
+                equation.onward[onward] += share * chance
+                sources[onward][source] = None
+    last = equations[start]
+    leaves = last.arrives + last.strays
+    return (last.casts / leaves, last.strays / leaves) if leaves else (math.inf, 0.0)
+
+
+def days_to_clean(chain: Chain, days: int, budget: Budget) -> list[tuple[float, float]]:
+    """After each dawn, the chances of having been clean and of not, as far as the budget goes."""
+    weights = {(chain.start.state, chain.start.score): 1.0}
+    clean, curve = 0.0, []
+    try:
+        for _ in range(days):
+            for move in chain.day:
+                before, weights = weights, defaultdict(float)
+                for (state, score), weight in before.items():
+                    edges = chain.edges(state, move, budget)
+                    budget.spend(steps=len(edges) + 1)
+                    for (target, gain, _), chance in edges:
+                        # The floor keeps what is possible from rounding to nothing.
+                        share = max(weight * chance, math.ulp(0))
+                        if score + gain <= chain.descent.clean:
+                            clean += share
+                        else:
+                            weights[target, score + gain] += share
+            curve.append((clean, sum(weights.values())))
+    except OverBudget:
+        pass
+    return curve
