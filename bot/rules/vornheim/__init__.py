@@ -1,0 +1,42 @@
+"""Magic Corruption Rules, from a Dreamwidth post for a Vornheim/Gaxen Kane game."""
+
+from bot.core.system import System
+from bot.rules.vornheim import casting, consequences, demon, memory, tables
+from bot.rules.vornheim.descent import DESCENT
+from bot.rules.vornheim.rulebook import rulebook
+from bot.rules.vornheim.sheet import VornheimSheet
+
+VORNHEIM = System[VornheimSheet](
+    key="vornheim",
+    title="Vornheim",
+    credit="“Magic Corruption Rules”, a Dreamwidth post for a Vornheim/Gaxen Kane game",
+    score_name="Feedings",
+    mark_noun="mutation",
+    sheet=VornheimSheet,
+    tables=(tables.MUTATIONS,),
+    actions=(casting.CAST, casting.LEARN, memory.MEMORIZE, memory.REST),
+    cast=casting.CAST,
+    # Memory is dated, so a new day refreshes it with no change to the sheet.
+    dawn=lambda scene: None,
+    adjust=demon.adjust,
+    settle=lambda scene, before: None,
+    track=lambda sheet: 0,
+    figures=consequences.figures,
+    effects=consequences.effects,
+    due=consequences.due,
+    thresholds=consequences.thresholds,
+    # The next feeding is always one away, and every cast shows its risk already.
+    near=0,
+    known_spells=lambda sheet: sheet.learnt,
+    descent=DESCENT,
+    rulebook=rulebook,
+    demo_party={
+        "Ilse": {"level": 1, "hp": 4, "strength": 8, "intelligence": 16, "con": 10},
+        "Casimir": {"level": 6, "hp": 15, "intelligence": 17, "wis": 9, "cha": 13},
+    },
+    demo_tips=(
+        "/cast spell:Sleep level:1",
+        "/vornheim cast level:2 overcast:2",
+        "/vornheim learn spell:Cloudkill level:5",
+    ),
+)

@@ -1,0 +1,42 @@
+"""Casting a spell, and learning one that is too hard (rules 1, 5 and 6)."""
+
+from bot.core.options import Options, name_option, option
+from bot.core.spells import named_spell, suggest_spells
+from bot.core.system import Action
+from bot.rules.vornheim import events
+from bot.rules.vornheim.demon import Caster, tempt
+from bot.rules.vornheim.memory import SPELL_LIMIT, spend, tell_next_risk
+
+
+class SpellOptions(Options):
+    spell: str | None = name_option("The spell's name", None, suggest_spells)
+    level: int | None = option("Its level, if the spell is new", None, low=0, high=9)
+
+
+class CastOptions(SpellOptions):
+    overcast: int | None = option(
+        "Casts since it left your memory, counting this one", None, low=0, high=99
+    )
+
+
+def cast(scene: Caster, options: CastOptions) -> None:
+    spell = named_spell(scene, options.spell, options.level)
+    overcast = spend(scene, spell, options.overcast)
+    scene.tell(events.Cast(spell.name, spell.level, overcast))
+    tempt(scene, spell.level * (1 + overcast))
+    tell_next_risk(scene, spell, overcast)
+
+
+def learn(scene: Caster, options: SpellOptions) -> None:
+    sheet, spell = scene.sheet, named_spell(scene, options.spell, options.level)
+    scene.tell(events.Learnt(spell.name, spell.level))
+    tempt(scene, spell.level)
+    if spell.name and spell.name not in sheet.learnt and not (scene.secret or scene.private):
+        sheet.learnt = (*sheet.learnt, spell.name)[-SPELL_LIMIT:]
+    tell_next_risk(scene, spell)
+
+
+CAST = Action(
+    "cast", "Cast a spell, from memory or overcast", CastOptions, cast, level_option="level"
+)
+LEARN = Action("learn", "Learn a spell that is too hard for you: one check", SpellOptions, learn)

@@ -1,0 +1,32 @@
+"""How a forecast plays a Vornheim caster."""
+
+from bot.core.options import checked
+from bot.core.system import Descent
+from bot.core.world import World
+from bot.rules.vornheim.casting import CastOptions, cast
+from bot.rules.vornheim.demon import Caster
+from bot.rules.vornheim.sheet import VornheimSheet
+
+# What the demon has eaten never changes how likely it is to feed again.
+_FORGOTTEN = {
+    **dict.fromkeys(("marks", "conditions", "decisions", "losses", "learnt"), ()),
+    **dict.fromkeys(("hp", "strength", "intelligence", "wis", "dex", "con", "cha")),
+}
+
+
+def _cast(scene: Caster, spell: str | None, level: int | None) -> None:
+    cast(scene, checked(CastOptions, {"spell": spell, "level": level}))
+
+
+def _essence(sheet: VornheimSheet, world: World) -> VornheimSheet:
+    castings = sheet.castings_on(world.day - sheet.lag)
+    memory = {"castings": castings, "cast_on": sheet.cast_on if castings else None}
+    return sheet.model_copy(update={**_FORGOTTEN, **memory})
+
+
+DESCENT = Descent[VornheimSheet](
+    end="the first harm",
+    reached=lambda sheet, world: sheet.score > 0,
+    cast=_cast,
+    essence=_essence,
+)

@@ -1,0 +1,110 @@
+"""Which spells are still in memory, and how far the rest are overcast (rule 5)."""
+
+from collections.abc import Iterable
+
+from bot.core.errors import Refusal
+from bot.core.options import Options, name_option, option
+from bot.core.sheet import Spell
+from bot.core.spells import named_spell, suggest_spells
+from bot.core.system import Action
+from bot.core.text import spell_key
+from bot.rules.vornheim import events
+from bot.rules.vornheim.demon import Caster
+from bot.rules.vornheim.risk import risk
+from bot.rules.vornheim.sheet import Casting, Memorised
+
+SPELL_LIMIT = 200
+
+
+class MemorizeOptions(Options):
+    spell: str = name_option("The spell's name", suggest=suggest_spells)
+    level: int | None = option("Its level, if the spell is new", None, low=0, high=9)
+    copies: int = option("Casts a day before it is overcast (default 1)", 1, low=1, high=20)
+
+
+def copies_of(name: str, memorised: Iterable[Memorised]) -> int:
+    key = spell_key(name)
+    return next((held.copies for held in memorised if spell_key(held.name) == key), 1)
+
+
+def times_cast(name: str, castings: Iterable[Casting]) -> int:
+    key = spell_key(name)
+    times = [casting.times for casting in castings if spell_key(casting.name) == key]
+    return times[-1] if times else 0
+
+
+def overcast_after(times: int, copies: int) -> int:
+    """How far the next cast is overcast."""
+    return max(0, times + 1 - copies)
+
+
+def spend(scene: Caster, spell: Spell, stated: int | None) -> int:
+    """Count a cast, and return how far it is overcast. The count goes on from a `stated` one."""
+    if spell.level == 0:
+        return 0
+    if not spell.name:
+        return stated or 0
+    sheet, key = scene.sheet, spell_key(spell.name)
+    today, copies = sheet.castings_on(scene.today), copies_of(spell.name, sheet.memorised)
+    times = times_cast(spell.name, today) + 1
+    if stated is not None:
+        times = copies + stated if stated else min(times, copies)
+    secret = scene.secret or scene.private
+    # A secret cast leaves the last public count in place, for the sheet that others can see.
+    kept = [c for c in today if spell_key(c.name) != key or (secret and not c.secret)]
+    if len(kept) >= SPELL_LIMIT:
+        raise Refusal(
+            f"At most {SPELL_LIMIT} different spells are counted in a day. "
+            "`/vornheim rest` starts again."
+        )
+    sheet.castings = (*kept, Casting(spell.name, spell.level, times, secret))
+    sheet.cast_on = scene.today
+    return max(0, times - copies)
+
+
+def tell_next_risk(scene: Caster, spell: Spell, overcast: int = 0) -> None:
+    """Tell the risk of casting a spell again, after a cast that was overcast that far."""
+    sheet = scene.sheet
+    if spell.level == 0:
+        return
+    if spell.name:
+        times = times_cast(spell.name, sheet.castings_on(scene.today))
+        further = overcast_after(times, copies_of(spell.name, sheet.memorised))
+        scene.tell(events.NextRisk(risk(spell.level * (1 + further), sheet.level), further))
+    else:
+        overcast_risk = risk(spell.level * (2 + overcast), sheet.level)
+        scene.tell(events.UnnamedRisk(risk(spell.level, sheet.level), overcast + 1, overcast_risk))
+
+
+def memorize(scene: Caster, options: MemorizeOptions) -> None:
+    spell = named_spell(scene, options.spell, options.level)
+    kept = [held for held in scene.sheet.memorised if spell_key(held.name) != spell_key(spell.name)]
+    if options.copies > 1:
+        if len(kept) >= SPELL_LIMIT:
+            raise Refusal(
+                f"At most {SPELL_LIMIT} spells can have extra copies. "
+                "Put one back with `copies:1` first."
+            )
+        secret = scene.secret or scene.private
+        kept.append(Memorised(spell.name, spell.level, options.copies, secret))
+    scene.sheet.memorised = tuple(kept)
+    scene.tell(events.Memorized(spell.name, spell.level, options.copies))
+    tell_next_risk(scene, spell)
+
+
+def rest(scene: Caster, options: Options) -> None:
+    scene.tell(events.Rested())
+    scene.sheet.castings, scene.sheet.cast_on = (), None
+    for condition in scene.sheet.conditions:
+        if condition.until is not None and condition.until <= scene.today:
+            scene.relieve(condition.name, lapsed=True)
+
+
+MEMORIZE = Action(
+    "memorize",
+    "Hold a spell in memory more than once a day",
+    MemorizeOptions,
+    memorize,
+    rolls=False,
+)
+REST = Action("rest", "Rest, and get every spell back in memory", Options, rest, rolls=False)

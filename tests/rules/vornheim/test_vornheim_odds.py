@@ -1,0 +1,96 @@
+"""Odds, forecasts and properties that hold for any dice."""
+
+import random
+from fractions import Fraction
+from math import floor
+
+import icepool
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.core.dice import LiveDice
+from bot.core.events import pack, unpack, words
+from bot.core.odds import branches
+from bot.rules.vornheim import VORNHEIM
+from bot.rules.vornheim.risk import risk
+from tests.bench import Bench
+
+quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+
+
+def test_the_odds_of_each_step_and_outcome_match_icepool():
+    odds = Bench(VORNHEIM, level=1, hp=2, wis=3).odds("cast", level=3)
+    fails = (icepool.d20 <= 9).probability(True)
+    feeds = fails * (icepool.d20 - 3 < 15).probability(True)
+    kills = (icepool.d(3) >= 2).probability(True) / 3 + (icepool.d(3) >= 3).probability(True) / 12
+    assert odds.steps == {"The check fails (9 in 20)": fails, "Save vs magic fails (15+)": feeds}
+    assert odds.outcomes == {
+        "Loses ability points": feeds / 2,
+        "Loses maximum hp": feeds / 3,
+        "New mutation": feeds / 6,
+        "May die": feeds * kills,
+    }
+    assert odds.expected_gain == odds.crossing == feeds
+
+
+def test_the_worst_overcast_has_only_a_few_ways_to_go():
+    zak = Bench(VORNHEIM, level=1, hp=500, strength=9, intelligence=9, wis=9, dex=9, con=9, cha=9)
+    rule = zak.rule("cast", {"level": 9, "overcast": 99})
+    assert len(list(branches(lambda dice: rule(zak.stage(dice))))) < 20
+
+
+def test_a_forecast_keeps_one_state_for_each_score():
+    zak, descent = Bench(VORNHEIM, level=1, hp=1, con=2), VORNHEIM.descent
+
+    def two_casts(dice):
+        scene = zak.stage(dice)
+        for _ in range(2):
+            descent.cast(scene, "Web", 2)
+        return descent.essence(scene.sheet, scene.world)
+
+    ends = {end.model_dump_json(): end for _, end in branches(two_casts)}.values()
+    assert sorted((end.score, descent.reached(end, zak.world)) for end in ends) == [
+        (0, False), (1, True), (2, True),
+    ]  # fmt: skip
+
+
+def test_a_forecast_forgets_yesterdays_casts():
+    zak = Bench(VORNHEIM, level=1)
+    fresh = zak.sheet
+    zak.do("cast", spell="Web", level=2, dice="20")
+    assert VORNHEIM.descent.essence(zak.sheet, zak.world) != fresh
+    zak.dawn()
+    assert VORNHEIM.descent.essence(zak.sheet, zak.world) == fresh
+
+
+def test_the_risk_is_the_formula_in_exact_arithmetic():
+    for spell in range(1, 31):
+        for level in range(1, 41):
+            nearest = floor(20 * Fraction(spell**2, 10 * (level + 1)) + Fraction(1, 2))
+            assert risk(spell, level) == min(max(nearest, 1), 19)
+
+
+@quick
+@given(st.integers(1, 40), st.integers(0, 9), st.integers(0, 99), st.integers(-30, 30))
+def test_the_odds_always_sum_to_1(level, spell, overcast, modifier):
+    zak = Bench(VORNHEIM, level=level, hp=5, dex=3)
+    assert sum(zak.odds("cast", modifier, level=spell, overcast=overcast).scores.values()) == 1
+
+
+@quick
+@given(st.integers(0, 10**6), st.lists(st.integers(0, 9), min_size=1, max_size=8))
+def test_any_casts_can_be_stored_and_read_back(seed, levels):
+    zak = Bench(VORNHEIM, level=2, hp=6)
+    scene = zak.stage(LiveDice(generator=random.Random(seed)))
+    for level in levels:
+        zak.rule("cast", {"spell": f"*Hex* {level}", "level": level})(scene)
+    assert VORNHEIM.sheet.model_validate(scene.sheet.stored()) == scene.sheet
+    assert all(unpack(pack(told)) == told and words(told.event) for told in scene.told)
+    assert len(scene.sheet.marks) <= scene.sheet.score <= len(levels)
+
+
+def test_the_rulebook_tells_its_four_origins_apart_and_the_demo_party_is_valid():
+    for fields in VORNHEIM.demo_party.values():
+        topics = VORNHEIM.rulebook(Bench(VORNHEIM, **fields).world)
+    origins = {passage.origin for topic in topics for passage in topic.passages}
+    assert origins == {"Article", "Base game", "Ruling", "Stand-in"}
