@@ -1,0 +1,39 @@
+"""The Corruption Pool, from “These Dice” on kickassistan.net, for OD&D and Delving Deeper."""
+
+from bot.core.system import System
+from bot.rules.reddice import casting, consequences, corruption, ritual, slots, tables
+from bot.rules.reddice.descent import DESCENT
+from bot.rules.reddice.rulebook import rulebook
+from bot.rules.reddice.sheet import RedDiceSheet
+
+REDDICE = System[RedDiceSheet](
+    key="reddice",
+    title="Red Dice",
+    credit="The Corruption Pool, from “These Dice” on kickassistan.net (December 2015)",
+    score_name="Corruption",
+    pool_name="Pool",
+    mark_noun="mark",
+    sheet=RedDiceSheet,
+    tables=(tables.DEGREES,),
+    actions=(casting.CAST, ritual.RITUAL, slots.REST),
+    cast=casting.SLOT,
+    # Spent slots are dated, so a new day refreshes them with no change to the sheet.
+    dawn=lambda scene: None,
+    adjust=corruption.adjust,
+    settle=corruption.settle,
+    track=lambda sheet: 0,
+    figures=consequences.figures,
+    effects=consequences.effects,
+    due=consequences.due,
+    thresholds=consequences.thresholds,
+    # The next mark is always one degree away, so a warning would say nothing.
+    near=0,
+    descent=DESCENT,
+    rulebook=rulebook,
+    demo_party={"Odo": {"level": 1, "slots": "1"}, "Ysolde": {"level": 5}},
+    demo_tips=(
+        "/cast spell:Sleep level:1",
+        "/reddice cast spell:Sleep level:1",
+        "/reddice ritual",
+    ),
+)

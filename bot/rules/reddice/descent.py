@@ -1,0 +1,33 @@
+"""How a forecast plays a Red Dice caster: every cast comes after the day's slots are gone."""
+
+from bot.core.options import checked
+from bot.core.spells import named_spell
+from bot.core.system import Descent
+from bot.core.world import World
+from bot.rules.reddice.casting import CastOptions
+from bot.rules.reddice.corruption import Caster, embrace, has_room
+from bot.rules.reddice.sheet import RedDiceSheet
+
+_FORGOTTEN = {
+    **dict.fromkeys(("marks", "conditions", "decisions", "expended"), ()),
+    **dict.fromkeys(("slots", "expended_on")),
+}
+
+
+def _cast(scene: Caster, name: str | None, level: int | None) -> None:
+    options = checked(CastOptions, {"spell": name, "level": level})
+    spell = named_spell(scene, options.spell, options.level)
+    if has_room(scene.sheet, spell):
+        embrace(scene, spell)
+
+
+def _essence(sheet: RedDiceSheet, world: World) -> RedDiceSheet:
+    return sheet.model_copy(update=_FORGOTTEN)
+
+
+DESCENT = Descent[RedDiceSheet](
+    end="the first harm",
+    reached=lambda sheet, world: sheet.score > 0,
+    cast=_cast,
+    essence=_essence,
+)

@@ -1,0 +1,73 @@
+"""The day's slots: spending them, recasting what they held, and resting (rules 1 and 2)."""
+
+from bot.core.errors import Refusal
+from bot.core.options import Options
+from bot.core.sheet import Spell
+from bot.core.system import Action
+from bot.core.text import count, escape, listing, spell_key
+from bot.rules.reddice import events
+from bot.rules.reddice.corruption import Caster
+from bot.rules.reddice.sheet import Expended
+
+
+def spend_slot(scene: Caster, spell: Spell) -> None:
+    sheet = scene.sheet
+    scene.tell(events.SlotCast(spell.name, spell.level, sheet.pool + spell.level))
+    if sheet.slots:
+        sheet.expended = (*sheet.expended_today(scene.today), _expended(scene, spell))
+        sheet.expended_on = scene.today
+        scene.tell(events.SlotsLeft(tuple(sheet.slots_left(scene.today).items())))
+
+
+def claim_expended(scene: Caster, spell: Spell) -> None:
+    """Refuse Red Dice unless every slot is spent, and one of them on this spell.
+
+    A slot spent with no name may have held any spell of its level, and takes this one's name.
+    """
+    sheet = scene.sheet
+    _require_all_spent(scene, spell)
+    today = list(sheet.expended_today(scene.today))
+    keys = {spell_key(slot.name) for slot in today if slot.level == spell.level}
+    if not spell.name or spell_key(spell.name) in keys:
+        return
+    for place, slot in enumerate(today):
+        if slot.level == spell.level and not slot.name:
+            today[place] = _expended(scene, spell)
+            sheet.expended = tuple(today)
+            return
+    known = dict.fromkeys(f"**{escape(s.name)}**" for s in today if s.name and not s.secret)
+    advice = f"Try {listing(list(known)[:10])}, or rest" if known else "Rest"
+    raise Refusal(
+        f"Red Dice only recast a spell expended today, and no level {spell.level} slot went on "
+        f"**{escape(spell.name)}**. {advice} with `/reddice rest`."
+    )
+
+
+def rest(scene: Caster, options: Options) -> None:
+    scene.tell(events.Rested(scene.sheet.pool))
+    scene.sheet.expended, scene.sheet.expended_on = (), None
+    for condition in scene.sheet.conditions:
+        if condition.until is not None and condition.until <= scene.today:
+            scene.relieve(condition.name, lapsed=True)
+
+
+def _expended(scene: Caster, spell: Spell) -> Expended:
+    return Expended(spell.name, spell.level, scene.secret or scene.private)
+
+
+def _require_all_spent(scene: Caster, spell: Spell) -> None:
+    slots = scene.sheet.slots_left(scene.today)
+    if spell.level not in slots:
+        raise Refusal(
+            f"That character has no level {spell.level} slots: the sheet's `slots` are "
+            f"`{scene.sheet.slots}`. Change them with `/reddice edit`."
+        )
+    if left := [count(n, f"level {level} slot") for level, n in slots.items() if n]:
+        gone = "" if slots[spell.level] else f"No level {spell.level} slot is left. "
+        raise Refusal(
+            f"{gone}Red Dice come only once all the day's slots are spent. "
+            f"Spend {listing(left, 'and')} with `/cast` first."
+        )
+
+
+REST = Action("rest", "Rest, and get your slots back. The pool stays", Options, rest, rolls=False)
