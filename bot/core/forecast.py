@@ -21,9 +21,10 @@ from bot.core.world import World
 
 DAY_LIMIT = 365
 CAST_LIMIT = 20
-# What each of the exact attempt, the sampling and the wait may spend.
-RUN_BUDGET = 4_000
-STEP_BUDGET = 600_000
+# What each of the exact attempt, the sampling and the wait may spend. It grows with the days to be
+# played, to twice as much for a year.
+RUN_BUDGET = 5_000
+STEP_BUDGET = 800_000
 
 
 class Band(NamedTuple):
@@ -101,10 +102,12 @@ class Futures(NamedTuple):
     # The weight of each standing after the last dawn.
     ends: Mapping[Standing, float]
     trials: int | None
+    # Whether every possible standing is among them, so that a chance can be called certain.
+    complete: bool
 
     def chance(self, happened: Callable[[Standing], object]) -> float:
         yes = [weight for end, weight in self.ends.items() if happened(end)]
-        if self.trials is None and len(yes) in (0, len(self.ends)):
+        if self.complete and len(yes) in (0, len(self.ends)):
             return float(bool(yes))
         return _uncertain(sum(yes) / sum(self.ends.values()))
 
@@ -173,26 +176,28 @@ def _first_cast(
     return next((told.event for told in scene.told if told.event.leads), None)
 
 
-def _budget() -> Budget:
-    return Budget(RUN_BUDGET, STEP_BUDGET)
+def _budget(days: int = 0) -> Budget:
+    scale = 1 + days / DAY_LIMIT
+    return Budget(int(RUN_BUDGET * scale), int(STEP_BUDGET * scale))
 
 
 def _followed(chain: Chain, days: int) -> Futures:
-    bands, ends = [_band([(chain.start.score, 1)])], {}
-    for ends in exact_days(chain, days, _budget()):
+    bands = [_band([(chain.start.score, 1)])]
+    for ends, complete in exact_days(chain, days, _budget(days)):
         bands.append(_band((end.score, weight) for end, weight in ends.items()))
-    return Futures(bands, ends, None)
+        futures = Futures(bands, ends, None, complete)
+    return futures
 
 
 def _sampled(chain: Chain, days: int) -> Futures:
     scores: list[Counter[int]] = [Counter() for _ in range(days)]
     ends: Counter[Standing] = Counter()
-    for trial in Sampler(chain, _budget()).trials(days):
+    for trial in Sampler(chain, _budget(days)).trials(days):
         for counted, standing in zip(scores, trial, strict=True):
             counted[standing.score] += 1
         ends[trial[-1]] += 1
     bands = [_band([(chain.start.score, 1)]), *(_band(counted.items()) for counted in scores)]
-    return Futures(bands, ends, ends.total())
+    return Futures(bands, ends, ends.total(), complete=False)
 
 
 def _band(weighted: Iterable[tuple[int, float]]) -> Band:
@@ -248,6 +253,6 @@ def _recovery(chain: Chain) -> Recovery:
         return Recovery(clean, (1.0,))
     chances = (
         _uncertain(yes) if yes and no else float(bool(yes))
-        for yes, no in days_to_clean(chain, DAY_LIMIT, _budget())
+        for yes, no in days_to_clean(chain, DAY_LIMIT, _budget(DAY_LIMIT))
     )
     return Recovery(clean, (0.0, *chances))

@@ -7,22 +7,27 @@ from bot.core.forecast_chain import Budget, Chain, Move, OverBudget, Standing, S
 
 # A `Standing` as a plain tuple, which is several times quicker to build.
 Key = tuple[State, int, int, int]
+# Once a walk has taken this many steps, it drops futures that no printed figure could show.
+PRUNE_AFTER = 100_000
+NEGLIGIBLE = 1e-14
 
 
-def exact_days(chain: Chain, days: int, budget: Budget) -> Iterator[dict[Standing, float]]:
-    """The chance of every standing after each dawn. Raises OverBudget if there are too many.
+def exact_days(
+    chain: Chain, days: int, budget: Budget
+) -> Iterator[tuple[dict[Standing, float], bool]]:
+    """The chance of each standing after each dawn, and whether every possible one is listed.
 
-    A standing is listed if it is possible, even where its chance is too small for a float.
+    Raises OverBudget if there are too many.
     """
     weights: Mapping[Key, float] = {chain.start: 1.0}
-    for left in reversed(range(days)):
-        before = budget.steps
+    prune_at, complete = budget.steps - PRUNE_AFTER, True
+    for _ in range(days):
         for move in chain.day:
             weights = _step(chain, weights, move, budget)
-        yield {Standing(*key): weight for key, weight in weights.items()}
-        # Days seldom get cheaper, so give up as soon as the rest look too dear.
-        if (before - budget.steps) * left > budget.steps:
-            raise OverBudget
+            if budget.steps < prune_at and min(weights.values()) < NEGLIGIBLE:
+                weights = {key: weight for key, weight in weights.items() if weight >= NEGLIGIBLE}
+                complete = False
+        yield {Standing(*key): weight for key, weight in weights.items()}, complete
 
 
 def _step(
@@ -30,8 +35,10 @@ def _step(
 ) -> Mapping[Key, float]:
     after: dict[Key, float] = defaultdict(float)
     for (state, score, peak, seen), weight in weights.items():
-        edges = chain.edges(state, move, budget)
-        budget.spend(steps=len(edges) + 1)
+        edges = state.edges.get(move) or chain.edges(state, move, budget)
+        budget.steps -= len(edges) + 1
+        if budget.steps < 0:
+            raise OverBudget
         for (target, gain, sights), chance in edges:
             now = score + gain
             after[target, now, now if now > peak else peak, seen | sights] += weight * chance

@@ -81,7 +81,7 @@ class Sampler:
             if done >= FEWEST_TRIALS and self.budget.spent:
                 return
             yield list(self._trial(days))
-            self.budget.steps -= 2 * days * len(self.chain.day)
+            self.budget.steps -= days * len(self.chain.day)
 
     def _trial(self, days: int) -> Iterator[Standing]:
         state, score, peak, seen = self.chain.start

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
 from io import BytesIO
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.core.forecast import Forecast
@@ -25,6 +25,7 @@ GROUND, INK, FAINT, GRID = "#23242a", "#f2f3f5", "#b8bcc4", "#3a3c44"
 LINE, BAND, WARNING = "#d4b8ff", "#54437e", "#ffc861"
 # In points, on a figure 360 points wide.
 TITLE, TEXT, SMALL = 14, 11, 10
+LABEL_ROOM = 205
 # The least distance between labelled thresholds, as a share of the plot's height.
 LABEL_GAP = 0.095
 NAMED_MARKS = 6
@@ -59,7 +60,7 @@ def forecast_chart(name: str, forecast: Forecast) -> Chart:
             **_style(TEXT, LINE),
         )
         for threshold in _spaced(forecast.thresholds, top):
-            _draw_threshold(axes, threshold, chances.get(threshold, ""))
+            _draw_threshold(axes, threshold, chances.get(threshold, ""), days, medians)
         _legend(axes)
         png = _png(axes)
     reaching = "".join(
@@ -101,7 +102,7 @@ def history_chart(
             zorder=4,
         )
         for threshold in _spaced(thresholds, top):
-            _draw_threshold(axes, threshold)
+            _draw_threshold(axes, threshold, "", [*times, last + 1], [*scores, scores[-1]])
         _draw_marks(axes, [(times[index], scores[index], mark) for index, mark in marks])
         png = _png(axes)
     passed = [threshold for threshold in thresholds if threshold.score <= scores[-1]]
@@ -115,6 +116,11 @@ def history_chart(
         latest = (f"{clean(mark)} on day {points[index][0]:,}" for index, mark in reversed(marks))
         alt += f" {count(len(marks), 'mark')}, latest first: {'; '.join(latest)}."
     return Chart(png, clip(alt, ALT_LIMIT))
+
+
+def warm_up() -> None:
+    """Import matplotlib and load its fonts, so that the first real chart need not wait."""
+    history_chart("", "", [], [], [])
 
 
 def _times(days: Sequence[int]) -> list[float]:
@@ -169,17 +175,33 @@ def _axes(name: str, score_name: str, subtitle: str, across: str, top: float) ->
     return axes
 
 
-def _draw_threshold(axes: "Axes", threshold: Threshold, chance: str = "") -> None:
+def _draw_threshold(
+    axes: "Axes", threshold: Threshold, chance: str, times: Sequence[float], scores: Sequence[int]
+) -> None:
+    """A dashed line, labelled at the end where the course of `scores` is less in the way."""
     from matplotlib.patheffects import withStroke
 
     axes.axhline(threshold.score, color=WARNING, linewidth=1, linestyle=(0, (4, 3)), zorder=3)
-    label = _fit(f"{threshold.score:,}: {threshold.label}", SMALL, 190)
+    above = threshold.score + axes.get_ylim()[1] * LABEL_GAP
+    middle = sum(axes.get_xlim()) / 2
+    crossings = [
+        (start + end) / 2 - middle
+        for (start, before), (end, after) in pairwise(zip(times, scores, strict=True))
+        if max(before, after) > threshold.score and min(before, after) < above
+    ]
+    right = sum(crossings) < 0
+    label = f"{threshold.score:,}: {threshold.label}"
+    # Whole clauses read better than a cut word.
+    while ", " in label and _fit(label, SMALL, LABEL_ROOM) != label:
+        label = label.rpartition(", ")[0]
+    label = _fit(label, SMALL, LABEL_ROOM)
     axes.annotate(
         f"{label} · {chance}" if chance else label,
-        (0, threshold.score),
-        (3, 3),
+        (int(right), threshold.score),
+        (-3 if right else 3, 4),
         xycoords=("axes fraction", "data"),
         textcoords="offset points",
+        ha="right" if right else "left",
         path_effects=[withStroke(linewidth=2.5, foreground=GROUND)],
         zorder=5,
         **_style(SMALL, WARNING),
