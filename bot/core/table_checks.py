@@ -1,0 +1,142 @@
+"""What every table must satisfy, whether it was read, edited or restored from an export."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from bot.core.errors import Refusal
+from bot.core.table_cells import looks_like_date, tidy
+from bot.core.table_faces import show_faces
+from bot.core.table_limits import (
+    MAX_BYTES,
+    MAX_DIE,
+    MAX_NAME,
+    MAX_ROWS,
+    MAX_TEXT,
+    TOO_LARGE,
+    TOO_MANY_ROWS,
+)
+from bot.core.table_writer import write_table
+from bot.core.tables import Column, Row, Table, TableSpec
+from bot.core.text import escape, quote
+
+DATE_CURE = "A spreadsheet may have turned it into a date: format the column as text and retype it."
+_BLANKS = frozenset({"-", "–", "—", "n/a", "na", "none"})
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def check_table(spec: TableSpec, table: Table) -> None:
+    """Refuse a table unless its rows cover 1 to its size and keep to the spec and the limits."""
+    if not table.rows:
+        raise Refusal(f"The table {quote(table.name)} has no rows. It needs at least one.")
+    if len(table.rows) > MAX_ROWS:
+        raise Refusal(TOO_MANY_ROWS)
+    places = [f"row {number}" for number in range(1, len(table.rows) + 1)]
+    try:
+        for place, row in zip(places, table.rows, strict=True):
+            _check_stored(spec, row, place)
+        check_whole(spec, table, places)
+    except Refusal as refusal:
+        raise Refusal(f"The table {quote(table.name)} cannot be used. {refusal}") from None
+
+
+def _check_stored(spec: TableSpec, row: Row, place: str) -> None:
+    where = place.capitalize()
+    check_texts(row, where)
+    if spec.die is None and row.low != row.high:
+        raise Refusal(f"{where} has a range, but a list's rows take one number each.")
+    # The rules read cells without parsing them, so only the standard spelling will do.
+    cells = parse_cells(spec, row.cells, where)
+    for name, cell in row.cells.items():
+        if cell != cells.get(name, ""):
+            cure = f"Write it as {quote(cells[name])}." if name in cells else "Remove it."
+            raise Refusal(f"{where} has {quote(cell)} under {quote(name)}. {cure}")
+    if any(text != tidy(text) for text in (row.name, row.description, row.effect, *cells.values())):
+        raise Refusal(f"{where} has line breaks, control characters or stray spaces. Remove them.")
+
+
+def check_texts(row: Row, where: str) -> None:
+    if not row.name:
+        raise Refusal(f"{where} has no name. Give it one, or remove the row.")
+    _check_text(row.name, "name", MAX_NAME, where)
+    _check_text(row.description, "description", MAX_TEXT, where)
+    _check_text(row.effect, "effect", MAX_TEXT, where)
+
+
+def _check_text(text: str, what: str, limit: int, where: str) -> None:
+    if len(text) > limit:
+        raise Refusal(
+            f"{where} has {len(text):,} characters in its {what}. Shorten it to {limit:,}."
+        )
+    if _SURROGATE.search(text):
+        raise Refusal(f"{where} has a broken character in its {what}. Retype it.")
+
+
+def parse_cells(spec: TableSpec, cells: Mapping[str, str], where: str) -> dict[str, str]:
+    """The system's own columns in their standard spelling, without the empty ones."""
+    parsed = ((c.name, _parse_cell(c, cells.get(c.name, ""), where)) for c in spec.columns)
+    return {name: cell for name, cell in parsed if cell}
+
+
+def _parse_cell(column: Column, cell: str, where: str) -> str:
+    if not cell:
+        if column.required:
+            raise Refusal(f"{where} has no `{column.name}`. Every row needs one: fill it in.")
+        return ""
+    _check_text(cell, f"`{column.name}`", MAX_TEXT, where)
+    try:
+        parsed = column.parse(cell)
+    except ValueError as error:
+        if not column.required and cell.casefold() in _BLANKS:
+            return ""
+        cure = f" {DATE_CURE}" if looks_like_date(cell) else ""
+        raise Refusal(
+            f"{where} has {quote(cell)} for `{column.name}`, which should be {error}.{cure}"
+        ) from None
+    _check_text(parsed, f"`{column.name}`", MAX_TEXT, where)
+    return parsed
+
+
+def check_whole(spec: TableSpec, table: Table, places: Sequence[str]) -> None:
+    """Check the numbers and the size. `places` says where each row is, as in "line 3"."""
+    for row, place in zip(table.rows, places, strict=True):
+        _check_faces(row, place.capitalize())
+    _check_cover(table.rows, places)
+    if spec.fixed and spec.die and table.size != spec.die:
+        cure = (
+            f"Add rows for {show_faces(table.size + 1, spec.die)}, or widen the ranges."
+            if table.size < spec.die
+            else f"Remove or renumber what lies above {spec.die}."
+        )
+        raise Refusal(
+            f"The rules roll a d{spec.die} on **{escape(spec.name)}**, "
+            f"but {places[-1]} ends it at {table.size}. {cure}"
+        )
+    # Measured as exported, so that any table that is kept can be imported again.
+    if len(write_table(spec, table)) > MAX_BYTES:
+        raise Refusal(TOO_LARGE)
+
+
+def _check_faces(row: Row, where: str) -> None:
+    if row.low < 1:
+        raise Refusal(f"{where} starts at {row.low}. Number the rows from 1, with `00` for 100.")
+    if row.low > row.high:
+        raise Refusal(f"{where} runs backwards, {row.low}–{row.high}. Put the lower number first.")
+    if row.high > MAX_DIE:
+        raise Refusal(f"{where} goes up to {row.high}. Keep the numbers within {MAX_DIE:,}.")
+
+
+def _check_cover(rows: Sequence[Row], places: Sequence[str]) -> None:
+    top, earlier = 0, ""
+    for row, place in zip(rows, places, strict=True):
+        if row.low > top + 1:
+            before = f"{earlier} ends at {top} and " if earlier else ""
+            raise Refusal(
+                f"There is a gap at {show_faces(top + 1, row.low - 1)}: {before}{place} starts at "
+                f"{row.low}. Add a row for it, or widen a range."
+            )
+        if row.low <= top:
+            raise Refusal(
+                f"There is an overlap: {earlier} and {place} both cover "
+                f"{show_faces(row.low, min(top, row.high))}. Give each number to one row only."
+            )
+        top, earlier = row.high, place

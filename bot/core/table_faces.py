@@ -1,0 +1,56 @@
+"""The numbers beside a rolled table's rows."""
+
+import re
+from collections.abc import Sequence
+
+from bot.core.tables import Row, TableSpec
+from bot.core.text import fold
+
+DASHES = "-‐‑‒–—―−－"
+_USUAL_DICE = (2, 3, 4, 6, 8, 10, 12, 20, 30, 100, 1000)
+_FACES = re.compile(
+    r"[('#]?(\d{1,6})(?:[.,]0+)?(?: ?(?:-+|~|\.{2,3}|to) ?(\d{1,6})|( ?\+))?[.):]?",
+)
+_DIE = re.compile(r"\b1?d(\d{1,5}\b|%)")
+
+
+def read_faces(cell: str) -> tuple[int, int] | None:
+    """The lowest and highest face in `7`, `01–50`, `96-00` or `19+`. A lone `0` stays 0."""
+    found = _FACES.fullmatch(fold(cell)) if len(cell) < 40 else None
+    if not found:
+        return None
+    first, last, open_ended = found.groups()
+    low, high = int(first), int(last or first)
+    if open_ended:
+        return low, next((die for die in _USUAL_DICE if die >= low), low)
+    if high:
+        return low, high
+    if last:
+        return low, 10 ** max(len(last), len(str(low)))
+    face = 10 ** len(first) if len(first) > 1 else 0
+    return face, face
+
+
+def show_faces(low: int, high: int) -> str:
+    # Spreadsheets take 1-2 for a date, but not 1–2.
+    return str(low) if low == high else f"{low}–{high}"
+
+
+def named_die(heading: str) -> int | None:
+    """The size of the die in a heading such as `d20` or `Mutations (d%)`."""
+    found = _DIE.search(fold(heading))
+    if not found:
+        return None
+    return 100 if found[1] in ("%", "00") else int(found[1])
+
+
+def unfinished_die(spec: TableSpec, rows: Sequence[Row], named: int | None = None) -> int | None:
+    """The die that these rows were meant to fill, if they seem to have lost their end."""
+    die, top = named or spec.die or 0, rows[-1].high
+    if top >= die or (top in _USUAL_DICE and not named):
+        return None
+    widest = max(row.high - row.low + 1 for row in rows)
+    nearly_full = top * 4 >= die * 3
+    if widest == 1:
+        return die if named and nearly_full else None
+    return die if nearly_full or die - top <= 2 * widest else None

@@ -1,0 +1,215 @@
+"""Working out which rows are the table's and what each column holds."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from bot.core.errors import Refusal
+from bot.core.table_cells import tidy, unguard
+from bot.core.table_faces import named_die, read_faces
+from bot.core.table_headers import PREAMBLE, find_header, heading_key, is_title, read_header
+from bot.core.table_lines import Record
+from bot.core.table_records import Grid
+from bot.core.tables import Column, TableSpec
+from bot.core.text import listing
+
+_SAMPLE = 100
+
+
+class Layout(NamedTuple):
+    records: list[Record]
+    # The place of "name", and of any of "roll", "low", "high", "description", "effect" and the
+    # system's own columns.
+    roles: dict[str, int]
+    # The die that the title or the header names.
+    die: int | None
+
+
+def lay_out(spec: TableSpec, grid: Grid) -> Layout:
+    at, known = find_header(spec, [record.cells for record in grid.records[:PREAMBLE]])
+    if known:
+        start = at + 1
+        records, roles = _under_header(spec, grid, at)
+    else:
+        records = [_rejoin(record, grid, 0) for record in grid.records]
+        start = _count_titles(spec, records)
+        records = records[start:]
+        roles = _guess_roles(spec, records) if records else {}
+    missing = [f"`{c.name}`" for c in spec.columns if c.required and c.name not in roles]
+    if records and missing:
+        header = ",".join(["name", *(column.name for column in spec.columns if column.required)])
+        raise Refusal(
+            f"Line {grid.records[at].line if known else records[0].line} has no column for "
+            f"{listing(missing)}. Start with a header such as `{header}`, and fill in each column."
+        )
+    above = (cell for record in reversed(grid.records[:start]) for cell in record.cells)
+    return Layout(records, roles, next(filter(None, map(named_die, above)), None))
+
+
+def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], dict[str, int]]:
+    header = grid.records[at].cells
+    roles = read_header(spec, header)
+    records = grid.records[at + 1 :]
+    if "roll" in roles or any(column.required for column in spec.columns):
+        # Text copied from a book repeats its header on each page.
+        records = [record for record in records if record.cells != header]
+    records = [_fit(record, grid, len(header), roles) for record in records]
+    if "roll" in roles:
+        records = _unfold(records, header, roles["roll"])
+    _refuse_twins(grid.records[at], roles)
+    spare = [place for place in _used(records) if place not in roles.values()]
+    if not roles.keys() & {"roll", "low"} and spare and _holds_rolls(records, spare[0], roles):
+        roles["roll"] = spare.pop(0)
+    if "name" not in roles:
+        texts = [role for role in ("description", "effect") if role in roles]
+        spare = [place for place in spare if all(place < roles[role] for role in texts)]
+        if not spare and not texts and records:
+            line = grid.records[at].line
+            raise Refusal(f"Line {line} has no column for the rows' names. Head one `name`.")
+        roles["name"] = roles.pop(texts[0]) if texts and not spare else min(spare, default=0)
+    return records, roles
+
+
+def _holds_rolls(records: Sequence[Record], place: int, roles: dict[str, int]) -> bool:
+    """Whether a first column under an unknown heading is the die's, not a page number or an id."""
+    faces = [read_faces(cell_at(record, place)) for record in records]
+    starts = any(found and (found[0] == 1 or found[0] < found[1]) for found in faces)
+    return place <= min(roles.values()) and starts and _mostly(records, place, read_faces)
+
+
+def _refuse_twins(header: Record, roles: dict[str, int]) -> None:
+    keys = [heading_key(cell) for cell in header.cells]
+    if "roll" in roles and keys.count(keys[roles["roll"]]) > 1:
+        return
+    for role, place in roles.items():
+        if keys.count(keys[place]) > 1:
+            raise Refusal(f"Line {header.line} has two columns for `{role}`. Rename or delete one.")
+
+
+def _fit(record: Record, grid: Grid, width: int, roles: dict[str, int]) -> Record:
+    """Mend a row that has more cells than the header, because its commas were not quoted."""
+    if not grid.delimiter or not "".join(record.cells[width:]).strip():
+        return record
+    if grid.spaced and width - 1 in roles.values():
+        last = f"{grid.delimiter} ".join(filter(None, record.cells[width - 1 :]))
+        return Record(record.line, [*record.cells[: width - 1], last])
+    record = _rejoin(record, grid, width)
+    if "".join(record.cells[width:]).strip():
+        raise Refusal(
+            f"Line {record.line} has {len(record.cells)} cells, but the header has {width}. Put "
+            f'quotation marks (") around any cell that holds `{grid.delimiter}`, or add a heading.'
+        )
+    return record
+
+
+def _rejoin(record: Record, grid: Grid, width: int) -> Record:
+    """Undo splits in the middle of prose, until the row is no wider than `width`."""
+    if not grid.delimiter or grid.spaced:
+        return record
+    cells, excess = record.cells[:1], len(record.cells) - width
+    for cell in record.cells[1:]:
+        prose = cell.startswith(" ") and cell.strip() and cells[-1] and not read_faces(cells[-1])
+        if prose and excess > 0:
+            cells[-1] += grid.delimiter + cell
+            excess -= 1
+        else:
+            cells.append(cell)
+    return Record(record.line, cells)
+
+
+def _unfold(records: list[Record], header: Sequence[str], roll: int) -> list[Record]:
+    """Stack the halves of a table that is printed side by side: Roll, Result, Roll, Result."""
+    keys = [heading_key(cell) for cell in header]
+    shifts = [place - roll for place, key in enumerate(keys) if key == keys[roll]]
+    if len(shifts) == 1:
+        return records
+    return [
+        Record(line, part)
+        for shift in shifts
+        for line, cells in records
+        if any(part := cells[shift : shift + shifts[1]])
+    ]
+
+
+def _count_titles(spec: TableSpec, records: Sequence[Record]) -> int:
+    """How many of the first rows, with no known header among them, are not results."""
+    led = [len(filled := _filled(r)) > 1 and bool(read_faces(filled[0])) for r in records[:_SAMPLE]]
+    if True in led[:PREAMBLE]:
+        first = led.index(True)
+        # Above numbered rows, a lost row shows as a gap. In a list, nothing would show it.
+        narrow = all(len(_filled(record)) == 1 for record in records[:first])
+        if sum(led) * 2 > len(led) - first and (spec.die or narrow or first == 1):
+            return first
+    titles = 0
+    for at, record in enumerate(records[: min(3, len(records) - 1)]):
+        if len(_filled(record)) > 1:
+            break
+        if is_title(spec, _filled(record)[0]) or _stands_apart(records[at:]):
+            titles = at + 1
+        elif at or not read_header(spec, _filled(records[1])[:1]):
+            break
+    return titles
+
+
+def _stands_apart(records: Sequence[Record]) -> bool:
+    """Whether the first row alone has a blank line under it."""
+    rest = records[1:]
+    unbroken = len(rest) > 1 and rest[-1].line - rest[0].line == len(rest) - 1
+    return unbroken and rest[0].line > records[0].line + 1
+
+
+def _guess_roles(spec: TableSpec, records: Sequence[Record]) -> dict[str, int]:
+    """With no header: the numbers, the name, and the system's columns wherever they fit."""
+    spare = _used(records)
+    numbers: list[int] = []
+    while len(spare) > 1 and len(numbers) < 2 and _mostly(records, spare[0], read_faces):
+        numbers.append(spare.pop(0))
+    roles = {"name": spare.pop(0)}
+    if spec.die:
+        names = ("low", "high") if len(numbers) == 2 else ("roll",)
+        roles |= dict(zip(names, numbers, strict=False))
+        numbers = []
+    free = [column for column in spec.columns if _parses(column)("Any words at all")]
+    for column in spec.columns:
+        if column not in free:
+            # Numbers before the name that never repeat only count the rows.
+            leading = [p for p in numbers if column.required or _repeats(records, p)]
+            places = (p for p in (*spare, *leading) if p not in roles.values())
+            place = next((p for p in places if _mostly(records, p, _parses(column))), None)
+            if place is not None:
+                roles[column.name] = place
+    own = [column.name for column in free]
+    rest = ["description", "effect", *own] if spec.marks else [*own, "description"]
+    spare = [place for place in spare if place not in roles.values()]
+    return roles | dict(zip(rest, spare, strict=False))
+
+
+def _parses(column: Column) -> Callable[[str], bool]:
+    def parses(cell: str) -> bool:
+        try:
+            column.parse(cell[:1000])
+        except ValueError:
+            return False
+        return True
+
+    return parses
+
+
+def _mostly(records: Sequence[Record], place: int, test: Callable[[str], object]) -> bool:
+    cells = [cell for record in records[:_SAMPLE] if (cell := cell_at(record, place))]
+    return bool(cells) and sum(1 for cell in cells if test(cell)) * 2 >= len(cells)
+
+
+def _repeats(records: Sequence[Record], place: int) -> bool:
+    return len({cell_at(record, place) for record in records}) < len(records)
+
+
+def _used(records: Sequence[Record]) -> list[int]:
+    return sorted({at for _, cells in records for at, cell in enumerate(cells) if cell.strip()})
+
+
+def _filled(record: Record) -> list[str]:
+    return [cell for cell in record.cells if cell.strip()]
+
+
+def cell_at(record: Record, place: int) -> str:
+    return unguard(tidy(record.cells[place])) if place < len(record.cells) else ""

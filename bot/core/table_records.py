@@ -1,0 +1,206 @@
+"""Splitting a table's text into rows of cells, whatever separates them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from bot.core.errors import Refusal
+from bot.core.table_faces import read_faces
+from bot.core.table_headers import PREAMBLE, find_header
+from bot.core.table_limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT, TOO_MANY_ROWS
+from bot.core.table_lines import Record, numbered, split_lines, unbullet
+from bot.core.tables import TableSpec
+
+_DELIMITERS = "\t;,|"
+# The reader refuses text that holds this, so it splits nothing.
+_NO_DELIMITER = "\0"
+_SAMPLE = 100
+_LONGEST_LINE = 100_000
+_SEP = re.compile(r'"?sep=([\t;,|:])"?[\t;, ]*', re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"[-:| \t]+")
+_LIST_MARKER = re.compile(r"^\s*\d{1,4}[.)] +")
+
+
+class Grid(NamedTuple):
+    records: list[Record]
+    # What would rejoin cells that were split at unquoted punctuation; empty if nothing could be.
+    delimiter: str = ""
+    # Whether a space follows the delimiter as a rule, and so is no sign of prose.
+    spaced: bool = False
+
+
+def split_table(spec: TableSpec, text: str) -> Grid:
+    """The rows that are not blank. Cells keep their spaces."""
+    lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    filled = _first_rows(at for at, line in enumerate(lines) if line.strip(" \t,;"))
+    if not filled:
+        return Grid([])
+    for at in filled:
+        if len(lines[at]) > _LONGEST_LINE:
+            raise Refusal(
+                f"Line {at + 1} is too long. Put each row on a line of its own, "
+                f"with at most {MAX_TEXT:,} characters in a cell."
+            )
+    # Lines are blanked rather than removed, to keep their numbers.
+    for at in (filled[0], filled[-1]):
+        if re.fullmatch(r"```\w*", lines[at].strip()):
+            lines[at] = ""
+    if declared := _SEP.fullmatch(lines[filled[0]]):
+        lines[filled[0]] = ""
+    if any(column.required for column in spec.columns):
+        _drop_markers(lines, filled)
+    sample = [lines[at][: 5 * MAX_TEXT] for at in filled[:_SAMPLE] if lines[at]]
+    delimiter = declared[1] if declared else _choose_delimiter(spec, sample)
+    if delimiter is None:
+        return Grid(split_lines(_one_column(lines)))
+    if delimiter == "|":
+        return Grid(_limited(_markdown(lines)))
+    after = [line.partition(delimiter)[2] for line in sample if delimiter in line]
+    spaced = sum(rest.startswith(" ") for rest in after) * 2 > len(after)
+    records = _limited(_delimited(lines, delimiter, spaced))
+    return Grid(records, delimiter.strip(), spaced)
+
+
+def _first_rows(places: Iterable[int]) -> list[int]:
+    # Enough for a full table whose cells hold line breaks.
+    return list(islice(places, 20 * MAX_ROWS))
+
+
+def _drop_markers(lines: list[str], filled: Sequence[int]) -> None:
+    """Leave "Fireball, 3" of "- Fireball, 3", when the whole list is written so."""
+    bare = {at: _LIST_MARKER.sub("", unbullet(lines[at])) for at in filled}
+    # A first line with columns and no marker is a header, and what follows it is cells.
+    first = lines[filled[0]]
+    if bare[filled[0]] == first and any(mark in first for mark in _DELIMITERS):
+        return
+    if sum(line != lines[at] for at, line in bare.items()) * 2 > len(bare):
+        for at, line in bare.items():
+            lines[at] = line
+
+
+def _choose_delimiter(spec: TableSpec, sample: Sequence[str]) -> str | None:
+    """Go by a header, then by what follows the numbers, then by the punctuation."""
+    splits = {mark: _trial(sample, mark) for mark in _DELIMITERS}
+    headers = {mark: find_header(spec, rows) for mark, rows in splits.items()}
+    widths = {mark: sum(len(cells) - 1 for cells in rows) for mark, rows in splits.items()}
+    # A full header on the first line, as in an export, outweighs anything below it.
+    best = max(headers, key=lambda mark: (headers[mark] == (0, 3), headers[mark][1], widths[mark]))
+    if headers[best][1] > 1:
+        return best
+    if sum(line.lstrip().startswith("|") for line in sample) * 2 > len(sample):
+        return "|"
+    led = {mark: sum(map(_led_by_number, rows)) for mark, rows in splits.items()}
+    best = max(led, key=led.__getitem__)
+    listed = sum(1 for line in sample if numbered(line) or unbullet(line) != line)
+    if led[best] and led[best] * 2 >= listed and led[best] * 4 >= len(splits[best]):
+        return best
+    needs_columns = any(column.required for column in spec.columns)
+    if listed * 2 > len(sample) and not needs_columns:
+        return None
+    votes = {mark: _votes(rows, mark, needs_columns) for mark, rows in splits.items()}
+    best = max(votes, key=lambda mark: (votes[mark], _evenness(splits[mark])))
+    return best if votes[best] > 0 else None
+
+
+def _trial(sample: Sequence[str], mark: str) -> list[list[str]]:
+    if mark == "|":
+        return [_markdown_cells(line) for line in sample]
+    try:
+        return [cells[:MAX_COLUMNS] for cells in csv.reader(sample, delimiter=mark)]
+    except csv.Error:
+        return []
+
+
+def _led_by_number(cells: Sequence[str]) -> bool:
+    first = next((cell for cell in cells[:-1] if cell.strip()), "")
+    return read_faces(first) is not None
+
+
+def _votes(rows: Sequence[Sequence[str]], mark: str, needs_columns: bool) -> int:
+    """Spreadsheets put no space after a delimiter, and prose does."""
+    split = [cells for cells in rows if len(cells) > 1]
+    if mark == "\t":
+        return 2 * sum(1 for cells in split if any(cells[:-1]))
+    if mark == "|":
+        return len(split) if len(split) * 2 > len(rows) else 0
+    if needs_columns:
+        return len(split)
+    tight = sum(1 for cells in split if any(not re.match(r" |\d{3}\b", c) for c in cells[1:]))
+    return tight if tight * 2 >= len(split) else 0
+
+
+def _evenness(rows: Sequence[Sequence[str]]) -> tuple[bool, int]:
+    widths = {len(cells) for cells in rows if len(cells) > 1}
+    return len(widths) == 1, max(widths, default=0)
+
+
+def _limited(records: Iterable[Record]) -> list[Record]:
+    """Drop blank rows and empty trailing cells, and stop early on far too many of either."""
+    kept: list[Record] = []
+    for record in records:
+        if not "".join(record.cells).strip():
+            continue
+        if "".join(record.cells[MAX_COLUMNS:]).strip():
+            raise Refusal(
+                f"Line {record.line} has more than {MAX_COLUMNS} columns. "
+                "Put each row on a line of its own, and delete the columns that are not needed."
+            )
+        kept.append(Record(record.line, record.cells[:MAX_COLUMNS]))
+        # A row of plain text may take a second line for its description.
+        if len(kept) > 2 * MAX_ROWS + PREAMBLE:
+            raise Refusal(TOO_MANY_ROWS)
+    return kept
+
+
+def _delimited(lines: Sequence[str], delimiter: str, spaced: bool) -> Iterator[Record]:
+    done = 0
+    source = (f"{line}\n" for line in lines)
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    while done < len(lines):
+        try:
+            cells = next(reader)
+        except csv.Error:
+            if reader.line_num > done + 1 or lines[done].count('"') % 2:
+                raise Refusal(
+                    f'Line {done + 1} opens a quotation mark (") that is not closed where its cell '
+                    "ends. Close it or remove it."
+                ) from None
+            cells = _with_inner_quotes(lines[done], delimiter, spaced)
+        if cells:
+            yield Record(done + 1, cells)
+        done = reader.line_num
+
+
+def _with_inner_quotes(line: str, delimiter: str, spaced: bool) -> list[str]:
+    """Read a line with a cell such as `"Mother" is all you can say`."""
+    lenient = next(csv.reader([line], delimiter=delimiter, skipinitialspace=spaced))
+    literal = next(csv.reader([line], delimiter=delimiter, quoting=csv.QUOTE_NONE))
+    if len(lenient) != len(literal):
+        return lenient
+    pairs = zip(lenient, literal, strict=True)
+    return [cell if raw.rstrip().endswith('"') else raw for cell, raw in pairs]
+
+
+def _one_column(lines: Sequence[str]) -> list[Record]:
+    try:
+        return _limited(_delimited(lines, _NO_DELIMITER, spaced=False))
+    except Refusal:
+        # In plain text, quotation marks need not pair up.
+        return _limited(Record(number, [line]) for number, line in enumerate(lines, 1) if line)
+
+
+def _markdown(lines: Sequence[str]) -> Iterator[Record]:
+    piped = [at for at, line in enumerate(lines) if "|" in line]
+    ruled = any(_MARKDOWN_RULE.fullmatch(lines[at]) for at in piped[:PREAMBLE])
+    # Around a true Markdown table, anything else is prose.
+    for at in range(piped[0], piped[-1] + 1) if ruled else range(len(lines)):
+        if lines[at] and not _MARKDOWN_RULE.fullmatch(lines[at]) and not lines[at].startswith("##"):
+            yield Record(at + 1, _markdown_cells(lines[at]))
+
+
+def _markdown_cells(line: str) -> list[str]:
+    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"), maxsplit=MAX_COLUMNS)
+    bare = (re.sub(r"^(\*{1,2}|`)([^*`]+)\1$", r"\2", cell.strip()) for cell in cells)
+    return [re.sub(r"<br ?/?>", " ", cell).replace("\\|", "|") for cell in bare]

@@ -1,0 +1,25 @@
+"""Writing a table as CSV that spreadsheets open safely and that imports back unchanged."""
+
+import csv
+import io
+
+from bot.core.table_cells import guard
+from bot.core.table_faces import show_faces, unfinished_die
+from bot.core.tables import Table, TableSpec
+
+
+def write_table(spec: TableSpec, table: Table) -> bytes:
+    own = [column.name for column in spec.columns]
+    header = ["name", *own, "description", "effect"]
+    if spec.die:
+        # Naming an odd die tells the reader that no row has been lost.
+        header.insert(0, f"d{table.size}" if unfinished_die(spec, table.rows) else "roll")
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(header)
+    for row in table.rows:
+        faces = [show_faces(row.low, row.high)] if spec.die else []
+        texts = (row.name, *(row.cells.get(name, "") for name in own), row.description, row.effect)
+        writer.writerow([*faces, *(guard(text) if text else "" for text in texts)])
+    # Without the byte-order mark, Excel does not read UTF-8.
+    return out.getvalue().encode("utf-8-sig")
