@@ -1,5 +1,6 @@
 """How a forecast plays a Red Dice caster: every cast comes after the day's slots are gone."""
 
+from bot.core.forecast_dates import undated
 from bot.core.options import checked
 from bot.core.spells import named_spell
 from bot.core.system import Descent
@@ -8,7 +9,9 @@ from bot.rules.reddice.casting import CastOptions
 from bot.rules.reddice.corruption import Caster, embrace, has_room
 from bot.rules.reddice.sheet import RedDiceSheet
 
+# Only the pool and the save decide what a roll does.
 _FORGOTTEN = {
+    "score": 0,
     **dict.fromkeys(("marks", "conditions", "decisions", "expended"), ()),
     **dict.fromkeys(("slots", "expended_on")),
 }
@@ -22,7 +25,7 @@ def _cast(scene: Caster, name: str | None, level: int | None) -> None:
 
 
 def _essence(sheet: RedDiceSheet, world: World) -> RedDiceSheet:
-    return sheet.model_copy(update=_FORGOTTEN)
+    return undated(sheet.model_copy(update=_FORGOTTEN), world)
 
 
 DESCENT = Descent[RedDiceSheet](
@@ -30,4 +33,5 @@ DESCENT = Descent[RedDiceSheet](
     reached=lambda sheet, world: sheet.score > 0,
     cast=_cast,
     essence=_essence,
+    watched=("may die",),
 )

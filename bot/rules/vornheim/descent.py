@@ -1,5 +1,6 @@
 """How a forecast plays a Vornheim caster."""
 
+from bot.core.forecast_dates import undated
 from bot.core.options import checked
 from bot.core.system import Descent
 from bot.core.world import World
@@ -9,6 +10,7 @@ from bot.rules.vornheim.sheet import VornheimSheet
 
 # What the demon has eaten never changes how likely it is to feed again.
 _FORGOTTEN = {
+    "score": 0,
     **dict.fromkeys(("marks", "conditions", "decisions", "losses", "learnt"), ()),
     **dict.fromkeys(("hp", "strength", "intelligence", "wis", "dex", "con", "cha")),
 }
@@ -21,7 +23,7 @@ def _cast(scene: Caster, spell: str | None, level: int | None) -> None:
 def _essence(sheet: VornheimSheet, world: World) -> VornheimSheet:
     castings = sheet.castings_on(world.day - sheet.lag)
     memory = {"castings": castings, "cast_on": sheet.cast_on if castings else None}
-    return sheet.model_copy(update={**_FORGOTTEN, **memory})
+    return undated(sheet.model_copy(update={**_FORGOTTEN, **memory}), world, "cast_on")
 
 
 DESCENT = Descent[VornheimSheet](
@@ -29,4 +31,5 @@ DESCENT = Descent[VornheimSheet](
     reached=lambda sheet, world: sheet.score > 0,
     cast=_cast,
     essence=_essence,
+    watched=("new mutation",),
 )

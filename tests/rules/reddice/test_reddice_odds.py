@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from bot.core.dice import LiveDice
 from bot.core.events import pack, unpack
-from bot.core.odds import branches, percent
+from bot.core.forecast import forecast
+from bot.core.odds import percent
 from bot.rules.reddice import REDDICE
 from tests.bench import Bench
 
@@ -49,17 +50,16 @@ def test_the_odds_of_a_large_pool_are_exact_and_quick(pool, seconds):
     assert odds.steps["Any Elder Sign"] == 1 - Fraction(5, 6) ** pool
 
 
-def test_a_forecast_uses_red_dice_and_keeps_one_state_for_each_score():
-    odo, descent = Bench(REDDICE, level=3, slots="2 1 1"), REDDICE.descent
-
-    def two_casts(dice):
-        scene = odo.stage(dice)
-        for _ in range(2):
-            descent.cast(scene, None, 3)
-        return descent.essence(scene.sheet, scene.world)
-
-    ends = {end.model_dump_json(): end for _, end in branches(two_casts)}.values()
-    assert sorted((end.pool, end.score) for end in ends) == [(6, n) for n in range(10)]
+def test_a_month_of_red_dice_is_forecast_exactly_whatever_the_slots():
+    odo = Bench(REDDICE, level=3, slots="2 1")
+    month = forecast(REDDICE, odo.sheet, odo.world, days=30, casts=1, spell=None, level=1)
+    # A cast is harmless with no Sign, or with one Sign and a save.
+    unharmed = [1.0]
+    for pool in range(1, 60):
+        unharmed.append(unharmed[-1] * ((5 / 6) ** pool + pool / 6 * (5 / 6) ** (pool - 1) * 0.3))
+    assert (month.trials, month.pool[1].median) == (None, 30)
+    assert month.wait.casts == pytest.approx(sum(unharmed))
+    assert 0 < month.watched["may die"] < 1
 
 
 def test_a_forecast_stops_casting_at_a_full_pool():

@@ -5,11 +5,13 @@ from fractions import Fraction
 from math import floor
 
 import icepool
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.dice import LiveDice
 from bot.core.events import pack, unpack, words
+from bot.core.forecast import forecast
 from bot.core.odds import branches
 from bot.rules.vornheim import VORNHEIM
 from bot.rules.vornheim.risk import risk
@@ -39,28 +41,25 @@ def test_the_worst_overcast_has_only_a_few_ways_to_go():
     assert len(list(branches(lambda dice: rule(zak.stage(dice))))) < 20
 
 
-def test_a_forecast_keeps_one_state_for_each_score():
-    zak, descent = Bench(VORNHEIM, level=1, hp=1, con=2), VORNHEIM.descent
-
-    def two_casts(dice):
-        scene = zak.stage(dice)
-        for _ in range(2):
-            descent.cast(scene, "Web", 2)
-        return descent.essence(scene.sheet, scene.world)
-
-    ends = {end.model_dump_json(): end for _, end in branches(two_casts)}.values()
-    assert sorted((end.score, descent.reached(end, zak.world)) for end in ends) == [
-        (0, False), (1, True), (2, True),
-    ]  # fmt: skip
+def test_a_month_of_overcasting_is_forecast_exactly():
+    zak = Bench(VORNHEIM, level=1, hp=1, con=2)
+    month = forecast(VORNHEIM, zak.sheet, zak.world, days=30, casts=2, spell="Sleep", level=1)
+    first, second = 1 / 20 * 15 / 20, 4 / 20 * 16 / 20
+    safe_day = (1 - first) * (1 - second)
+    assert month.trials is None
+    assert month.reaching[month.thresholds[0]] == pytest.approx(1 - safe_day**30)
+    assert month.wait.casts == pytest.approx((2 - first) / (1 - safe_day))
+    unmutated = ((1 - first / 6) * (1 - second / 6)) ** 30
+    assert month.watched["new mutation"] == pytest.approx(1 - unmutated)
 
 
-def test_a_forecast_forgets_yesterdays_casts():
-    zak = Bench(VORNHEIM, level=1)
-    fresh = zak.sheet
-    zak.do("cast", spell="Web", level=2, dice="20")
-    assert VORNHEIM.descent.essence(zak.sheet, zak.world) != fresh
-    zak.dawn()
-    assert VORNHEIM.descent.essence(zak.sheet, zak.world) == fresh
+def test_a_forecast_forgets_past_harm_and_yesterdays_casts():
+    zak, essence = Bench(VORNHEIM, level=1, hp=1), VORNHEIM.descent.essence
+    fresh = essence(zak.sheet, zak.world)
+    zak.do("cast", spell="Web", level=2, dice="1 1 4 2")
+    assert essence(zak.sheet, zak.world) != fresh
+    zak.sheet.lag -= 1  # A forecast moves on only the character's own day.
+    assert essence(zak.sheet, zak.world) == fresh
 
 
 def test_the_risk_is_the_formula_in_exact_arithmetic():
