@@ -44,10 +44,8 @@ class PathDice:
         return self.path[len(self.rolls) - 1][0], None
 
     def steps(self) -> list[str]:
-        named = (
-            roll.step(reading) for roll, (reading, _) in zip(self.rolls, self.path, strict=True)
-        )
-        return [step for step in named if step]
+        read = zip(self.rolls, self.path, strict=True)
+        return [step for roll, (reading, _) in read for step in roll.steps(reading)]
 
 
 def branches(run: Callable[[Dice], T]) -> Iterator[tuple[PathDice, T]]:

@@ -60,6 +60,11 @@ class Roll(Generic[R]):
         """What the odds call this reading, if it is a step worth listing."""
         return None
 
+    def steps(self, reading: R) -> Sequence[str]:
+        """Every step that this reading is. Override it where one roll decides several things."""
+        step = self.step(reading)
+        return [step] if step else []
+
     def take(self, typed: TypedDice, fresh: NextFace) -> Rolled:
         """Use typed faces for as long as they last."""
         start = typed.used
