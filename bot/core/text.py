@@ -24,7 +24,8 @@ _ACTIVE = re.compile(r"@(?=everyone|here|[!&]?\d)|<(?=[@#/:]|[at]:)|:(?=//)")
 
 def clean(text: str) -> str:
     """Put text on one line, in one Unicode form, without control characters."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", " ".join(text.split()))).strip()
+    words = (_INVISIBLE.sub("", word) for word in text.split())
+    return unicodedata.normalize("NFC", " ".join(filter(None, words)))
 
 
 @lru_cache(maxsize=16384)
