@@ -31,7 +31,9 @@ def clean(text: str) -> str:
 @lru_cache(maxsize=16384)
 def fold(text: str) -> str:
     """The form in which names are compared: case, Unicode form, apostrophes and dashes aside."""
-    return unicodedata.normalize("NFKC", clean(text).translate(_LOOKALIKES)).casefold()
+    folded = unicodedata.normalize("NFKC", clean(text).translate(_LOOKALIKES)).casefold()
+    # Either step can bring out more for the others to do.
+    return clean(unicodedata.normalize("NFKC", folded).translate(_LOOKALIKES))
 
 
 @lru_cache(maxsize=16384)
