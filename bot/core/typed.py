@@ -18,7 +18,7 @@ class TypedDice:
 
     @classmethod
     def parse(cls, text: str | None) -> "TypedDice":
-        if text and len(text) > TYPED_LIMIT:
+        if text and (len(text) > TYPED_LIMIT or len(fold(text)) > TYPED_LIMIT):
             raise Refusal(f"`dice` takes at most {TYPED_LIMIT:,} characters.")
         tokens = re.findall(r"-?\d+(?:\.\d+)?|[^\W\d]+|[^\w\s,;/+&.()\[\]\"']+", fold(text or ""))
         return cls(tuple(token for token in tokens if token not in ("and", "then")))
