@@ -42,10 +42,12 @@ def parse_zone(typed: str) -> str:
     """An IANA zone, from its name or its city, in any case."""
     wanted = fold(typed).replace(" ", "_")
     found = [zone for zone in zones() if zone.casefold() == wanted]
-    found = found or [zone for zone in zones() if zone.casefold().endswith(f"/{wanted}")]
+    # Etc/GMT+2 is two hours behind GMT, so only its full name may choose it.
+    places = [zone for zone in zones() if not zone.startswith("Etc/")]
+    found = found or [zone for zone in places if zone.casefold().endswith(f"/{wanted}")]
     if found:
         return found[0]
-    near = suggest(wanted, zones(), 3) or ["Europe/London", "America/New_York"]
+    near = suggest(wanted, places, 3) or ["Europe/London", "America/New_York"]
     hint = listing(f"`{zone}`" for zone in near)
     raise Refusal(f"{quote(typed)} is not a time zone. Use a name such as {hint}.")
 
