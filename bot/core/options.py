@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -84,12 +85,14 @@ def checked(model: type[M], given: Mapping[str, Any]) -> M:
         return model.model_validate(given)
     except ValidationError as invalid:
         error = invalid.errors()[0]
+        if not error["loc"]:
+            reason = error["msg"].removeprefix("Value error, ").rstrip(".")
+            raise Refusal(f"Those options cannot be used: {reason}.") from None
         name = str(error["loc"][0])
         field = model.model_fields.get(name)
         match error["type"]:
             case "greater_than_equal" | "less_than_equal":
-                limits = hint(model.model_fields[name])
-                problem = f"must be from {limits.low:,} to {limits.high:,}, not {error['input']:,}"
+                problem = f"must be {_range(field, error['ctx'])}, not {Decimal(error['input']):,}"
             case "string_too_long" | "too_long":
                 problem = f"takes at most {error['ctx']['max_length']:,} characters"
             case "missing":
@@ -97,3 +100,11 @@ def checked(model: type[M], given: Mapping[str, Any]) -> M:
             case _:
                 problem = f"cannot be used: {error['msg'].removeprefix('Value error, ')}"
         raise Refusal(f"`{(field and field.title) or name}` {problem}.") from None
+
+
+def _range(field: FieldInfo | None, broken: Mapping[str, Any]) -> str:
+    """Both limits where the option declares them, otherwise the one that was broken."""
+    for limits in field.metadata if field else ():
+        if isinstance(limits, Hint) and limits.low is not None and limits.high is not None:
+            return f"from {limits.low:,} to {limits.high:,}"
+    return f"at least {broken['ge']:,}" if "ge" in broken else f"at most {broken['le']:,}"
