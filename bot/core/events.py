@@ -150,7 +150,7 @@ class MarkLost(Event):
         return f"{self.noun.capitalize()} gone: *{self.name}*"
 
     def outcome(self) -> str:
-        return f"Loses a {self.noun}".replace(" a a", " an a")
+        return f"Loses {'an' if self.noun.startswith(tuple('aeiou')) else 'a'} {self.noun}"
 
 
 class ConditionGained(Event):
