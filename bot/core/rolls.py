@@ -269,7 +269,9 @@ def tally(readings: Sequence[R]) -> dict[R, Fraction]:
 
 @cache
 def _totals(count: int, sides: int, bonus: int) -> Mapping[int, Fraction]:
-    totals = [bonus]
+    ways = Counter({bonus: 1})
     for _ in range(count):
-        totals = [total + face for total in totals for face in range(1, sides + 1)]
-    return tally(totals)
+        before, ways = ways, Counter()
+        for total, n in before.items():
+            ways.update(dict.fromkeys(range(total + 1, total + sides + 1), n))
+    return {total: Fraction(n, sides**count) for total, n in ways.items()}
