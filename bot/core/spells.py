@@ -5,7 +5,7 @@ from typing import Any
 from bot.core.errors import Refusal
 from bot.core.scene import Scene
 from bot.core.sheet import Sheet, Spell
-from bot.core.text import escape, listing, quote, spell_key, suggest
+from bot.core.text import escape, fold, listing, quote, spell_key, suggest
 from bot.core.world import World
 
 SECRET_SPELL_LIMIT = 200
@@ -32,20 +32,35 @@ def spell_names(world: World) -> list[str]:
     """Every spell that anyone may know of: remembered ones, then the list."""
     listed = world.tables.get("spells")
     names = [known[0] for known in world.facts("spell:")]
-    return list(dict.fromkeys(names + [row.name for row in listed.rows] if listed else names))
+    return list(_by_key(names + [row.name for row in listed.rows] if listed else names).values())
 
 
 def suggest_spells(typed: str, world: World, sheet: Sheet | None) -> list[str]:
     own = [spell.name for spell in sheet.secret_spells] if sheet else []
-    names = own + spell_names(world)
-    return suggest(spell_key(typed), names)
+    return _closest(typed, own + spell_names(world))
+
+
+def _by_key(names: list[str]) -> dict[str, str]:
+    """The first spelling of each spell."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(spell_key(name), name)
+    return spellings
+
+
+def _closest(typed: str, names: list[str], limit: int = 25) -> list[str]:
+    """Suggestions, whichever way round the list or the typist puts "Invisibility, Greater"."""
+    spellings, written = _by_key(names), fold(typed)
+    begun = [name for name in spellings.values() if fold(name).startswith(written)]
+    found = [spellings[key] for key in suggest(spell_key(typed), spellings, limit)]
+    return list(dict.fromkeys(begun + found))[:limit]
 
 
 def unknown_spell(scene: Scene[Any], name: str | None) -> Refusal:
     """The refusal of a cast whose level cannot be found."""
     if name is None:
         return Refusal("Give a `spell`, a `level` or both, such as `/cast level:1`.")
-    near = [f"**{escape(known)}**" for known in suggest(name, spell_names(scene.world), 3)]
+    near = [f"**{escape(known)}**" for known in _closest(name, spell_names(scene.world), 3)]
     guess = f" Did you mean {listing(near)}?" if near else ""
     return Refusal(
         f"I don't know the level of {quote(name)}.{guess} "
