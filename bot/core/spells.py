@@ -13,9 +13,11 @@ SECRET_SPELL_LIMIT = 200
 
 def recall(scene: Scene[Any], name: str) -> Spell | None:
     key = spell_key(name)
-    if known := scene.world.fact(f"spell:{key}"):
-        return Spell(*known)
-    return next((s for s in scene.sheet.secret_spells if spell_key(s.name) == key), None)
+    own = next((s for s in scene.sheet.secret_spells if spell_key(s.name) == key), None)
+    if own and (scene.secret or scene.private):
+        return own
+    known = scene.world.fact(f"spell:{key}")
+    return Spell(*known) if known else own
 
 
 def remember(scene: Scene[Any], spell: Spell) -> None:
