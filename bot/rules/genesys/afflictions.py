@@ -1,0 +1,116 @@
+"""The affliction that comes with each Rank, and the GM's say in it (rule 6)."""
+
+from collections.abc import Sequence
+
+from bot.core.errors import Refusal
+from bot.core.options import Options, name_option
+from bot.core.scene import mark_from
+from bot.core.sheet import Decision, Mark, Sheet
+from bot.core.system import Action, DecisionKind
+from bot.core.tables import Column, Row, TableSpec, whole_number
+from bot.core.text import escape, match, suggest
+from bot.core.world import World
+from bot.rules.genesys import events
+from bot.rules.genesys.sheet import TOP_RANK, Sorcerer
+
+KEEP, DRAW = "Keep it", "Draw another"
+AFFLICTIONS = TableSpec(
+    "afflictions",
+    "How body and mind change at each Corruption Rank",
+    columns=(Column("rank", whole_number(1, TOP_RANK), required=False),),
+)
+
+
+def _suggest_listed(typed: str, world: World, sheet: Sheet | None) -> list[str]:
+    return suggest(typed, [row.name for row in world.tables[AFFLICTIONS.name].rows])
+
+
+def _suggest_held(typed: str, world: World, sheet: Sheet | None) -> list[str]:
+    return suggest(typed, [mark.name for mark in sheet.marks] if sheet else [])
+
+
+class AfflictOptions(Options):
+    affliction: str = name_option("One from the afflictions table", suggest=_suggest_listed)
+    replaces: str | None = name_option("The one it replaces, if any", None, _suggest_held)
+
+
+def draw_affliction(scene: Sorcerer, rank: int) -> None:
+    _give(scene, scene.fresh_row("Affliction", _rows_for(scene, rank)), rank)
+
+
+def shed_afflictions(scene: Sorcerer) -> None:
+    """Take away those of Ranks no longer held."""
+    scene.remove_marks([mark for mark in scene.sheet.marks if mark.tier > scene.sheet.score])
+    _close_stale_choices(scene)
+
+
+def afflict(scene: Sorcerer, options: AfflictOptions) -> None:
+    sheet = scene.sheet
+    rows = {row.name: row for row in scene.world.tables[AFFLICTIONS.name].rows}
+    row = rows[match(options.affliction, rows, "affliction")]
+    held = {mark.name: mark for mark in sheet.marks}
+    if row.name in held:
+        raise Refusal(f"That character has **{escape(row.name)}** already.")
+    if options.replaces and not held:
+        raise Refusal("That character has no affliction to replace. Leave out `replaces`.")
+    scene.tell(events.Afflicted(swapped=bool(options.replaces)))
+    rank = sheet.score
+    if options.replaces:
+        old = held[match(options.replaces, held, "affliction on that sheet")]
+        scene.remove_marks([old])
+        rank = old.tier
+    scene.add_mark(mark_from(row, AFFLICTIONS.name, tier=rank))
+    _close_stale_choices(scene)
+
+
+def _rows_for(scene: Sorcerer, rank: int) -> Sequence[Row]:
+    """A GM's own table may leave some Ranks, or all, unnumbered."""
+    table = scene.world.tables[AFFLICTIONS.name]
+    by_rank = table.grouped("rank")
+    return by_rank.get(str(rank)) or by_rank.get("") or table.rows
+
+
+def _give(scene: Sorcerer, row: Row, rank: int) -> None:
+    scene.add_mark(mark_from(row, AFFLICTIONS.name, tier=rank))
+    scene.leave_open(CHOICE.kind, row.name, rank)
+
+
+def _subject(scene: Sorcerer, choice: Decision) -> Mark | None:
+    wanted = (choice.subject, choice.number)
+    return next((mark for mark in scene.sheet.marks if (mark.name, mark.tier) == wanted), None)
+
+
+def _close_stale_choices(scene: Sorcerer) -> None:
+    choices = [decision for decision in scene.sheet.decisions if decision.kind == CHOICE.kind]
+    scene.close([choice for choice in choices if not _subject(scene, choice)])
+
+
+def _choose(scene: Sorcerer, decision: Decision, choice: str) -> None:
+    # A GM may have removed the affliction since the question was put.
+    old = _subject(scene, decision)
+    if choice == KEEP:
+        scene.tell(events.AfflictionKept(old.name) if old else events.AfflictionGone())
+        return
+    others = [row for row in _rows_for(scene, decision.number) if row.name != decision.subject]
+    if not others:
+        raise Refusal(
+            f"The `afflictions` table has no other row for Rank {decision.number}. "
+            "Name any row with `/genesys afflict`, or add one with `/table edit`."
+        )
+    scene.tell(events.Afflicted(swapped=True))
+    scene.remove_marks([old] if old else [])
+    _give(scene, scene.fresh_row("Affliction", others), decision.number)
+
+
+CHOICE = DecisionKind(
+    "affliction",
+    lambda choice: (
+        f"gained **{choice.subject}** at Rank {choice.number}. Keep it, draw another, "
+        "or name one with `/genesys afflict`."
+    ),
+    (KEEP, DRAW),
+    _choose,
+)
+AFFLICT = Action(
+    "afflict", "GM: swap or add an affliction", AfflictOptions, afflict, gm=True, rolls=False
+)

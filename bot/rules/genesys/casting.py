@@ -1,0 +1,53 @@
+"""Casting a spell (rules 4, 5 and 11)."""
+
+from bot.core.errors import Refusal
+from bot.core.options import Options, name_option, option
+from bot.core.spells import named_spell, recall, suggest_spells
+from bot.core.system import Action
+from bot.core.text import quote
+from bot.rules.genesys import events
+from bot.rules.genesys.corruption import sorcery_check
+from bot.rules.genesys.rolling import BOOST, DIFFICULTY_LIMIT, SETBACK, UPGRADES, Circumstances
+from bot.rules.genesys.sheet import Sorcerer
+from bot.rules.genesys.strain import pay_for_spell
+from bot.rules.genesys.ward import refuse_if_warded
+
+# The difficulty from which a spell can be felt across the caster's footprint.
+LOUD_FROM = 3
+
+
+class CastOptions(Options):
+    spell: str | None = name_option("The spell's name", None, suggest_spells)
+    difficulty: int | None = option(
+        "Its difficulty dice; remembered for a named spell", None, low=0, high=DIFFICULTY_LIMIT
+    )
+    boost: int = BOOST
+    setback: int = SETBACK
+    upgrades: int = UPGRADES
+
+
+def cast(scene: Sorcerer, options: CastOptions) -> None:
+    refuse_if_warded(scene, "cast")
+    if options.difficulty is None and not (options.spell and recall(scene, options.spell)):
+        what = quote(options.spell) if options.spell else "that spell"
+        raise Refusal(
+            f"I don't know the difficulty of {what}. Give it as in `/cast level:2` or "
+            "`/genesys cast difficulty:2`. A named spell needs it only once."
+        )
+    spell = named_spell(scene, options.spell, options.difficulty)
+    scene.tell(events.Cast(spell.name, spell.level))
+    spell_check(scene, spell.level, options)
+
+
+def spell_check(scene: Sorcerer, difficulty: int, added: Circumstances) -> bool:
+    """A Sorcery check with a spell's cost and noise. Returns whether it succeeded."""
+    succeeded = sorcery_check(scene, difficulty, added)
+    pay_for_spell(scene)
+    if difficulty >= LOUD_FROM:
+        scene.tell(events.Footprint(scene.sheet.footprint))
+    return succeeded
+
+
+CAST = Action(
+    "cast", "Cast a spell, at the risk of a Rank", CastOptions, cast, level_option="difficulty"
+)

@@ -1,0 +1,47 @@
+"""What a sheet means for a sorcerer, and what is due next."""
+
+from bot.core.system import Threshold
+from bot.core.text import count
+from bot.core.world import World
+from bot.rules.genesys.dice import Pool, squares
+from bot.rules.genesys.sheet import UNMISTAKABLE, GenesysSheet
+
+THRESHOLDS = (
+    Threshold(1, "an affliction, +1 social setback"),
+    Threshold(2, "an affliction, +2 social setback"),
+    Threshold(3, "an affliction, +3 social setback"),
+    Threshold(4, "unmistakably corrupted"),
+    Threshold(5, "the last Rank"),
+)
+
+
+def figures(sheet: GenesysSheet, world: World) -> dict[str, str]:
+    return {
+        "Intellect": str(sheet.intellect),
+        "Willpower": str(sheet.willpower),
+        "Brawn": str(sheet.brawn),
+        "Sorcery": str(sheet.sorcery),
+        "Resilience": str(sheet.resilience),
+        "Perception": str(sheet.perception),
+        "Discipline": str(sheet.discipline),
+        "Spell dice": squares(Pool.skilled(sheet.intellect, sheet.sorcery).letters),
+        "Strain": f"{sheet.strain} of {sheet.threshold}",
+        "Most invested strain": str(sheet.pool_cap),
+        "Footprint": f"{sheet.footprint} range",
+    }
+
+
+def effects(sheet: GenesysSheet, world: World) -> list[str]:
+    held = {
+        f"+{sheet.social_setback} setback on social checks but Coercion": sheet.social_setback > 0,
+        "unmistakably corrupted": sheet.social_setback >= UNMISTAKABLE,
+    }
+    return [effect for effect, holds in held.items() if holds]
+
+
+def due(sheet: GenesysSheet, world: World) -> list[str]:
+    if not sheet.score:
+        return []
+    dawns = sheet.dawns_to_recovery(world.day - sheet.lag)
+    when = {0: "now", 1: "after dawn"}.get(dawns, f"in {count(dawns, 'dawn')}")
+    return [f"recovery check {when} (difficulty {sheet.score + 1})"]

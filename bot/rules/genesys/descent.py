@@ -1,0 +1,42 @@
+"""How a forecast plays a sorcerer."""
+
+from bot.core.options import checked
+from bot.core.system import Descent
+from bot.core.world import World
+from bot.rules.genesys.casting import CastOptions, cast
+from bot.rules.genesys.recovery import recover
+from bot.rules.genesys.rolling import CheckOptions
+from bot.rules.genesys.sheet import UNMISTAKABLE, GenesysSheet, Sorcerer
+
+
+def _cast(scene: Sorcerer, spell: str | None, level: int | None) -> None:
+    scene.relieve("warded")
+    cast(scene, checked(CastOptions, {"spell": spell, "difficulty": level}))
+
+
+def _recover(scene: Sorcerer) -> None:
+    if scene.sheet.score and not scene.sheet.dawns_to_recovery(scene.today):
+        recover(scene, CheckOptions())
+
+
+def _essence(sheet: GenesysSheet, world: World) -> GenesysSheet:
+    today = world.day - sheet.lag
+    return sheet.model_copy(
+        update={
+            "marks": (),
+            "decisions": (),
+            "conditions": tuple(c for c in sheet.conditions if c.name in ("dead", "retired")),
+            "strain": 0,
+            # A wait that is over is over, however long ago, and Rank 0 has none.
+            "clean_since": max(sheet.clean_since, today - sheet.wait) if sheet.score else 0,
+        }
+    )
+
+
+DESCENT = Descent[GenesysSheet](
+    end=f"Rank {UNMISTAKABLE}",
+    reached=lambda sheet, world: sheet.score >= UNMISTAKABLE,
+    cast=_cast,
+    essence=_essence,
+    recover=_recover,
+)

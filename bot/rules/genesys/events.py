@@ -1,0 +1,290 @@
+"""What can happen in Genesys, and how it is told."""
+
+from bot.core.events import Event
+from bot.core.text import count
+
+
+class PoolRolled(Event):
+    leads = True
+    pool: str
+
+    def line(self) -> str:
+        return f"rolls {self.pool}"
+
+
+class Cast(Event):
+    leads = True
+    spell: str
+    difficulty: int
+
+    def line(self) -> str:
+        spell = f"*{self.spell}*" if self.spell else "a spell"
+        return f"casts {spell} (difficulty {self.difficulty})"
+
+
+class Strained(Event):
+    before: int
+    after: int
+    threshold: int
+
+    def line(self) -> str:
+        return f"Strain {self.before} → **{self.after}** of {self.threshold}"
+
+    def outcome(self) -> str:
+        return "Suffers strain"
+
+
+class Overstrained(Event):
+    def line(self) -> str:
+        return "**Past the strain threshold:** incapacitated until some strain is healed."
+
+    def outcome(self) -> str:
+        return "Past the strain threshold"
+
+
+class Rested(Event):
+    quiet = True
+    strain: int
+
+    def line(self) -> str:
+        return f"Sleeps off {self.strain} strain"
+
+
+class Backlash(Event):
+    three_threat: bool
+    despair: bool
+    # False at the last Rank, where there is none to gain.
+    gains: bool = True
+
+    def line(self) -> str:
+        causes = ["three or more Threat"] * self.three_threat + ["Despair"] * self.despair
+        return f"The magic turns on its wielder: {' and '.join(causes)}."
+
+    def outcome(self) -> str:
+        return "Gains a Rank" if self.gains else "Corrupted past the last Rank"
+
+
+class LastRank(Event):
+    tells_gm = True
+    already: bool = False
+
+    def line(self) -> str:
+        if self.already:
+            return "**There is no Rank above 5.** What more the magic takes is for the GM to say."
+        return "**Rank 5 is the last.** The GM decides how much of the mortal is left."
+
+
+class AfflictionKept(Event):
+    leads = True
+    name: str
+
+    def line(self) -> str:
+        return f"keeps *{self.name}*"
+
+
+class AfflictionGone(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "no longer has that affliction"
+
+
+class Afflicted(Event):
+    leads = True
+    swapped: bool
+
+    def line(self) -> str:
+        return "is changed in another way" if self.swapped else "is changed further"
+
+
+class Recovering(Event):
+    leads = True
+    days: int
+    difficulty: int
+
+    def line(self) -> str:
+        return (
+            f"tries to shed a Rank after {count(self.days, 'day')} without magic "
+            f"(difficulty {self.difficulty})"
+        )
+
+
+class WaitBegan(Event):
+    days: int
+
+    def line(self) -> str:
+        return f"The next try takes {self.days} full days without magic."
+
+
+class RecoveryDue(Event):
+    pings = True
+    difficulty: int
+
+    def line(self) -> str:
+        return (
+            f"A recovery check is due (difficulty {self.difficulty}). "
+            "Make it with `/genesys recover` before using any magic."
+        )
+
+
+class SocialCheck(Event):
+    leads = True
+    skill: str
+    difficulty: int
+
+    def line(self) -> str:
+        return f"makes a {self.skill or 'social'} check (difficulty {self.difficulty})"
+
+
+class Shunned(Event):
+    setback: int
+
+    def line(self) -> str:
+        dice = count(self.setback, "setback die", "setback dice")
+        return f"Corruption adds {dice}, which no talent removes."
+
+
+class NotShunned(Event):
+    reason: str
+
+    def line(self) -> str:
+        return f"Corruption adds no setback: {self.reason}."
+
+
+class Disguising(Event):
+    leads = True
+    difficulty: int
+
+    def line(self) -> str:
+        return f"hides corruption under more magic (difficulty {self.difficulty})"
+
+
+class Assensing(Event):
+    leads = True
+    difficulty: int
+
+    def line(self) -> str:
+        return f"Assenses the unseen world (difficulty {self.difficulty})"
+
+
+class Sensed(Event):
+    reach: str
+    details: int = 0
+
+    def line(self) -> str:
+        more = count(self.details, "further source or detail", "further sources or details")
+        found = f"Finds the strongest source of magic within **{self.reach}** range"
+        return f"{found}, and {more}." if self.details else f"{found}."
+
+    def outcome(self) -> str:
+        return f"Reaches {self.reach} range"
+
+
+class Inconclusive(Event):
+    def line(self) -> str:
+        return "The currents are too tangled to read: inconclusive."
+
+    def outcome(self) -> str:
+        return "Inconclusive"
+
+
+class Footprint(Event):
+    tells_gm = True
+    reach: str
+
+    def line(self) -> str:
+        return (
+            f"Footprint: the magically aware within **{self.reach}** range may notice. "
+            "They learn no more unless they are Assensing."
+        )
+
+
+class Drumming(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "drums on the unseen world, to draw a rival out"
+
+
+class Warding(Event):
+    leads = True
+    on: bool
+
+    def line(self) -> str:
+        return "raises a Ward" if self.on else "lets the Ward drop"
+
+
+class Sought(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is sought behind the Ward"
+
+
+class Noticed(Event):
+    advantage: int = 0
+
+    def line(self) -> str:
+        closer = f", and {self.advantage} Advantage narrows down where" if self.advantage else ""
+        return f"The seeker knows that **a sorcerer is near**{closer}."
+
+    def outcome(self) -> str:
+        return "Narrowed down" if self.advantage else "Noticed, and no more"
+
+
+class Pinpointed(Event):
+    def line(self) -> str:
+        return "The seeker **pinpoints** the sorcerer."
+
+    def outcome(self) -> str:
+        return "Pinpointed"
+
+
+class Unfound(Event):
+    misdirections: int = 0
+
+    def line(self) -> str:
+        trails = f", with {count(self.misdirections, 'misdirection')} to lay"
+        return f"The sorcerer **stays hidden**{trails if self.misdirections else ''}."
+
+    def outcome(self) -> str:
+        return "Stays hidden"
+
+
+class Investing(Event):
+    leads = True
+    difficulty: int
+
+    def line(self) -> str:
+        return f"reaches for a slain sorcerer's power (difficulty {self.difficulty})"
+
+
+class Invested(Event):
+    before: int
+    after: int
+
+    def line(self) -> str:
+        return f"Strain threshold {self.before} → **{self.after}**"
+
+    def outcome(self) -> str:
+        return "Takes the victim's power"
+
+
+class PoolFull(Event):
+    cap: int
+    lost: int
+
+    def line(self) -> str:
+        return f"The pool holds {self.cap} (5 × Willpower), so {self.lost} strain is lost."
+
+
+class PowerEscaped(Event):
+    def line(self) -> str:
+        return "The power slips away, and this victim cannot be tried again."
+
+
+class VictimUnmarked(Event):
+    tells_gm = True
+
+    def line(self) -> str:
+        return "The victim's sheet is unchanged. A GM can record the death with `/gm condition`."

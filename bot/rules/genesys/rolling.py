@@ -1,0 +1,81 @@
+"""Making a check with the dice that circumstances add, and rolling any pool (rules 1 to 3)."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from bot.core.options import Options, option
+from bot.core.system import Action
+from bot.rules.genesys import events
+from bot.rules.genesys.check import Check, R
+from bot.rules.genesys.dice import Net, Pool
+from bot.rules.genesys.notation import parse_pool
+from bot.rules.genesys.sheet import Sorcerer
+
+DIFFICULTY_LIMIT = 10
+SUCCEEDS, THREE_THREAT, DESPAIR = "The check succeeds", "Three or more Threat", "Any Despair"
+# Each action lists these after its own options, where a base class would put them first.
+BOOST = option("Boost dice to add", 0, low=0, high=10)
+SETBACK = option("Setback dice to add", 0, low=0, high=10)
+UPGRADES = option("Times to upgrade the difficulty", 0, low=0, high=10)
+
+
+class Circumstances(Protocol):
+    @property
+    def boost(self) -> int: ...
+    @property
+    def setback(self) -> int: ...
+    @property
+    def upgrades(self) -> int: ...
+
+
+class CheckOptions(Options):
+    boost: int = BOOST
+    setback: int = SETBACK
+    upgrades: int = UPGRADES
+
+
+class RollOptions(Options):
+    pool: str = option("Dice by name or colour letter: yygpp, 2y 1g 2p", length=200)
+    boost: int = BOOST
+    setback: int = SETBACK
+    upgrades: int = UPGRADES
+
+
+class Narrated(NamedTuple):
+    """The reading of a check whose symbols the table interprets."""
+
+    succeeds: bool
+    advantage: bool
+    triumph: bool
+    threat: bool
+    three_threat: bool
+    despair: bool
+
+    @classmethod
+    def of(cls, net: Net) -> "Narrated":
+        threat = net.threat
+        return cls(
+            net.succeeds, net.advantage > 0, net.triumph, threat > 0, threat >= 3, net.despair
+        )
+
+    def steps(self) -> dict[str, bool]:
+        names = (SUCCEEDS, "Any Advantage", "Any Triumph", "Any Threat", THREE_THREAT, DESPAIR)
+        return dict(zip(names, self, strict=True))
+
+
+def make_check(
+    scene: Sorcerer, name: str, pool: Pool, added: Circumstances, reading: Callable[[Net], R]
+) -> R:
+    """Roll a pool. The one-off modifier is that many boost dice or, below 0, setback dice."""
+    modifier, scene.modifier = scene.modifier, 0
+    pool = pool.plus(added.boost + max(0, modifier), added.setback + max(0, -modifier))
+    return scene.roll(Check(name, pool.upgraded(added.upgrades).within_limit(), reading))
+
+
+def roll(scene: Sorcerer, options: RollOptions) -> None:
+    pool = parse_pool(options.pool)
+    scene.tell(events.PoolRolled(pool.described()))
+    make_check(scene, "Pool", pool, options, Narrated.of)
+
+
+ROLL = Action("roll", "Roll any pool of narrative dice", RollOptions, roll, needs_character=False)

@@ -1,0 +1,59 @@
+"""A sorcerer's sheet, and the figures that follow from it."""
+
+from bot.core.options import option
+from bot.core.scene import Scene
+from bot.core.sheet import Sheet
+
+TOP_RANK = 5
+# The Rank from which corruption cannot be hidden, and is all but impossible to shed.
+UNMISTAKABLE = 4
+STRAIN_LIMIT = 999
+FOOTPRINTS = ("Engaged", "Short", "Medium", "Long", "Extreme", "Extreme")
+
+
+class GenesysSheet(Sheet):
+    """`score` is Corruption Ranks, and `pool` is invested strain."""
+
+    intellect: int = option("Intellect rating", low=1, high=6)
+    willpower: int = option("Willpower rating", low=1, high=6)
+    sorcery: int = option("Ranks in Sorcery (Arcana)", low=0, high=5)
+    brawn: int = option("Brawn rating (default 2)", 2, low=1, high=6)
+    resilience: int = option("Ranks in Resilience, for recovery", 0, low=0, high=5)
+    perception: int = option("Ranks in Perception, for Assensing", 0, low=0, high=5)
+    discipline: int = option("Ranks in Discipline, for Warding", 0, low=0, high=5)
+    strain_threshold: int | None = option("If not 10 + Willpower", None, low=1, high=STRAIN_LIMIT)
+    strain: int = option("Strain suffered today", 0, low=0, high=STRAIN_LIMIT)
+
+    # The first day that counts towards the next recovery check.
+    clean_since: int = 0
+
+    @property
+    def threshold(self) -> int:
+        return self.strain_threshold or usual_threshold(self.willpower)
+
+    @property
+    def pool_cap(self) -> int:
+        return 5 * self.willpower
+
+    @property
+    def footprint(self) -> str:
+        return FOOTPRINTS[self.sorcery]
+
+    @property
+    def wait(self) -> int:
+        """The full days without magic that earn a recovery check."""
+        return 7 * self.score
+
+    @property
+    def social_setback(self) -> int:
+        return 0 if self.has("disguised") else self.score
+
+    def dawns_to_recovery(self, today: int) -> int:
+        return max(0, self.clean_since + self.wait - today)
+
+
+Sorcerer = Scene[GenesysSheet]
+
+
+def usual_threshold(willpower: int) -> int:
+    return 10 + willpower

@@ -1,0 +1,71 @@
+"""Looking into the unseen world, and being heard there (rules 10 and 11)."""
+
+from typing import NamedTuple
+
+from bot.core.options import Options, option
+from bot.core.system import Action
+from bot.rules.genesys import events
+from bot.rules.genesys.corruption import use_magic
+from bot.rules.genesys.dice import Net, Pool
+from bot.rules.genesys.rolling import (
+    BOOST,
+    DIFFICULTY_LIMIT,
+    SETBACK,
+    SUCCEEDS,
+    UPGRADES,
+    make_check,
+)
+from bot.rules.genesys.sheet import Sorcerer
+from bot.rules.genesys.strain import suffer_strain
+from bot.rules.genesys.ward import refuse_if_warded
+
+REACHES = ("Short", "Medium", "Long")
+
+
+class AssenseOptions(Options):
+    difficulty: int = option("Difficulty dice (default 2)", 2, low=0, high=DIFFICULTY_LIMIT)
+    boost: int = BOOST
+    setback: int = SETBACK
+    upgrades: int = UPGRADES
+
+
+class Glimpse(NamedTuple):
+    # Range bands reached; 0 on a failure, which also wastes any Advantage.
+    bands: int
+    advantage: int
+    threat: int
+
+    @classmethod
+    def of(cls, net: Net) -> "Glimpse":
+        if not net.succeeds:
+            return cls(0, 0, net.threat)
+        return cls(min(net.success, len(REACHES)), max(0, net.advantage), net.threat)
+
+    def steps(self) -> dict[str, bool]:
+        return {SUCCEEDS: self.bands > 0, "A further source or detail": self.advantage > 0}
+
+
+def assense(scene: Sorcerer, options: AssenseOptions) -> None:
+    sheet = scene.sheet
+    refuse_if_warded(scene, "Assense")
+    scene.tell(events.Assensing(options.difficulty))
+    use_magic(scene)
+    pool = Pool.skilled(sheet.intellect, sheet.perception, options.difficulty)
+    glimpse = make_check(scene, "Perception", pool, options, Glimpse.of)
+    if glimpse.bands:
+        scene.tell(events.Sensed(REACHES[glimpse.bands - 1], glimpse.advantage))
+    else:
+        scene.tell(events.Inconclusive())
+    suffer_strain(scene, glimpse.threat)
+    scene.tell(events.Footprint(sheet.footprint))
+
+
+def drum(scene: Sorcerer, options: Options) -> None:
+    refuse_if_warded(scene, "drum")
+    scene.tell(events.Drumming())
+    use_magic(scene)
+    scene.tell(events.Footprint(scene.sheet.footprint))
+
+
+ASSENSE = Action("assense", "Sense nearby magic, and risk being sensed", AssenseOptions, assense)
+DRUM = Action("drum", "Make your presence felt, to lure a rival", Options, drum, rolls=False)
