@@ -68,6 +68,7 @@ def cast(scene: Caster, options: CastOptions) -> None:
         pollute(scene, gain(scene, level + blood.extra))
     if blood.fatal:
         scene.afflict("dead", "by their own sacrifice")
+        scene.close(scene.sheet.decisions)
 
 
 def craft(scene: Caster, options: CraftOptions) -> None:

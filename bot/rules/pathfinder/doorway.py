@@ -6,7 +6,7 @@ from bot.core.rolls import Chance
 from bot.core.sheet import Decision
 from bot.core.system import Action, DecisionKind
 from bot.core.tables import Row
-from bot.core.text import quote, suggest
+from bot.core.text import fold, match, quote, suggest
 from bot.core.world import World
 from bot.rules.pathfinder import events
 from bot.rules.pathfinder.corruption import Caster, will_save
@@ -26,7 +26,8 @@ class PossessOptions(Options):
 
 def open_doorway(scene: Caster) -> None:
     sheet = scene.sheet
-    for waiting in [decision for decision in sheet.decisions if decision.kind == RESIST.kind]:
+    while attacks := _waiting(scene):
+        waiting = attacks[0]
         scene.close([waiting])
         with scene.secretly(_in_secret(scene)):
             _resist(scene, waiting.subject, waiting.number)
@@ -44,7 +45,7 @@ def possess(scene: Caster, options: PossessOptions) -> None:
     if row is None and options.hd is not None and options.cha is not None:
         row = Row(options.creature or "Something unseen")
     if row is None and options.creature:
-        raise Refusal(f"{quote(options.creature)} is not on the list. Give its `hd` and `cha`.")
+        row = _by_prefix(scene, options.creature)
     with scene.secretly(_in_secret(scene)):
         scene.tell(events.Beset())
         _attack(scene, row or _by_level(scene), options.hd, options.cha)
@@ -61,6 +62,17 @@ def release(scene: Caster, options: Options) -> None:
 
 def _in_secret(scene: Caster) -> bool:
     return scene.world.setting("possession") == "secret"
+
+
+def _waiting(scene: Caster) -> list[Decision]:
+    return [decision for decision in scene.sheet.decisions if decision.kind == RESIST.kind]
+
+
+def _by_prefix(scene: Caster, typed: str) -> Row:
+    rows = {row.name: row for row in scene.world.tables["possessors"].rows}
+    if not any(fold(name).startswith(fold(typed)) for name in rows):
+        raise Refusal(f"{quote(typed)} is not on the list. Give its `hd` and `cha`.")
+    return rows[match(typed, rows, "creature")]
 
 
 def _by_level(scene: Caster) -> Row:
@@ -83,16 +95,17 @@ def _attack(scene: Caster, row: Row, hd: int | None = None, cha: int | None = No
 
 
 def _resist(scene: Caster, creature: str, dc: int) -> None:
-    if will_save(scene, dc, penalty=scene.sheet.penalty):
+    # Whatever got in while this attack waited keeps its place.
+    if scene.sheet.has("possessed") or will_save(scene, dc, penalty=scene.sheet.penalty):
         scene.tell(events.Repelled(creature))
     else:
         scene.afflict("possessed", f"by {creature}", secret=scene.secret)
+        scene.close(_waiting(scene))
 
 
 def _resist_now(scene: Caster, decision: Decision, choice: str) -> None:
     scene.tell(events.Resisting(decision.subject))
-    if not will_save(scene, decision.number, penalty=scene.sheet.penalty):
-        scene.afflict("possessed", f"by {decision.subject}")
+    _resist(scene, decision.subject, decision.number)
 
 
 RESIST = DecisionKind(

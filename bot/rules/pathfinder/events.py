@@ -48,7 +48,8 @@ class Sacrificed(Event):
         price = f"{self.hit_points} hp" if self.hit_points else f"{self.con} Con"
         if self.victims:
             hit_dice = " + ".join(map(str, self.victims))
-            price += f" from each of {count(len(self.victims), 'victim')} ({hit_dice} HD)"
+            payers = f"each of {len(self.victims)} victims" if self.victims[1:] else "a victim"
+            price += f" from {payers} ({hit_dice} HD)"
         elif self.con_left is not None:
             price += f" ({self.con_left} left)"
         gain = (
@@ -114,7 +115,7 @@ class Resisting(Event):
     creature: str
 
     def line(self) -> str:
-        return f"fights off **{self.creature}**"
+        return f"struggles against **{self.creature}**"
 
 
 class Repelled(Event):

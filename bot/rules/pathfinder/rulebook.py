@@ -209,7 +209,10 @@ def _doorway(world: World) -> Topic:
                 "The `possessors` list has creatures of our own for each CR from 1/2 to 20. A GM "
                 "can send any other with `/pathfinder possess`."
             ),
-            ruling("Typed dice at dawn: d100, its d20, then pollution's or abstinence's d20."),
+            ruling(
+                "Typed dice at dawn: the d20 of any save still waiting, d100, its d20, then "
+                "pollution's or abstinence's d20."
+            ),
         ),
         switch="doorway",
     )
