@@ -7,7 +7,7 @@ from bot.core.errors import Refusal
 from bot.core.events import Event
 from bot.core.options import Options, name_option, option
 from bot.core.system import PartyAction
-from bot.core.text import fold, quote, suggest
+from bot.core.text import fold, match, quote, suggest
 from bot.core.world import World
 from bot.rules.pathfinder import events
 from bot.rules.pathfinder.corruption import Caster, corruption_save, gain, spoil_day
@@ -41,9 +41,15 @@ def find_area(world: World, key: str) -> Area | None:
     return Area(name, min(WORST, intensity + points // 5))
 
 
+def _completed(world: World, typed: str) -> str:
+    """The known place that a name begins. With an intensity, a new name is a new place."""
+    names = [area[0] for area in world.facts("area:") if fold(area[0]).startswith(fold(typed))]
+    return match(typed, names, "area") if names else typed
+
+
 def set_area(world: World, party: Sequence[Caster], options: AreaOptions) -> Sequence[Event]:
     world.require("pollution", "Pollution")
-    key = fold(options.name)
+    key = fold(options.name if options.intensity else _completed(world, options.name))
     known = find_area(world, key)
     if known is None and not options.intensity:
         raise Refusal(f"{quote(options.name)} is not polluted yet. Give an `intensity` of 1 to 9.")
