@@ -13,7 +13,8 @@ SECRET_SPELL_LIMIT = 200
 
 def recall(scene: Scene[Any], name: str) -> Spell | None:
     key = spell_key(name)
-    own = next((s for s in scene.sheet.secret_spells if spell_key(s.name) == key), None)
+    secrets: tuple[Spell, ...] = scene.sheet.secret_spells
+    own = next((s for s in secrets if spell_key(s.name) == key), None)
     if own and (scene.secret or scene.private):
         return own
     known = scene.world.fact(f"spell:{key}")
