@@ -1,5 +1,6 @@
 """How a forecast plays a sorcerer."""
 
+from bot.core.forecast_dates import undated
 from bot.core.options import checked
 from bot.core.system import Descent
 from bot.core.world import World
@@ -21,16 +22,17 @@ def _recover(scene: Sorcerer) -> None:
 
 def _essence(sheet: GenesysSheet, world: World) -> GenesysSheet:
     today = world.day - sheet.lag
-    return sheet.model_copy(
+    bare = sheet.model_copy(
         update={
             "marks": (),
             "decisions": (),
             "conditions": tuple(c for c in sheet.conditions if c.name in ("dead", "retired")),
             "strain": 0,
             # A wait that is over is over, however long ago, and Rank 0 has none.
-            "clean_since": max(sheet.clean_since, today - sheet.wait) if sheet.score else 0,
+            "clean_since": max(sheet.clean_since, today - sheet.wait) if sheet.score else today,
         }
     )
+    return undated(bare, world, "clean_since")
 
 
 DESCENT = Descent[GenesysSheet](
@@ -39,4 +41,6 @@ DESCENT = Descent[GenesysSheet](
     cast=_cast,
     essence=_essence,
     recover=_recover,
+    casting="Each spell is cast with no boost dice, setback dice or upgrades.",
+    abstaining="Each recovery check is made on the day that it falls due.",
 )

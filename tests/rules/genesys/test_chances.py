@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from bot.core.dice import LiveDice
 from bot.core.errors import Refusal
 from bot.core.events import pack, unpack, words
+from bot.core.forecast import forecast
 from bot.core.options import declared
 from bot.core.resolve import resolve
 from bot.rules.genesys import GENESYS
@@ -117,6 +118,21 @@ def test_a_forecast_tries_recovery_only_when_it_is_due(sorcerer):
     tycho.dawn()
     tycho.run(GENESYS.descent.recover, "1 success")
     assert tycho.score == 0
+
+
+def test_a_month_of_casts_is_forecast_exactly(tycho):
+    risk = chance("yygppp", lambda s, a, d: a <= -3)
+    ahead = forecast(GENESYS, tycho.sheet, tycho.world, days=30, casts=1, spell=None, level=3)
+    assert ahead.trials is None
+    assert ahead.wait.casts == pytest.approx(4 / risk)
+    assert next(iter(ahead.reaching.values())) == pytest.approx(1 - (1 - risk) ** 30)
+
+
+def test_getting_clean_is_forecast_a_week_at_a_time(sorcerer):
+    tycho, passes = sorcerer(score=1), chance("ggpp", lambda s, a, d: s > 0)
+    ahead = forecast(GENESYS, tycho.sheet, tycho.world, days=30, casts=0, spell=None, level=None)
+    chances = sorted(set(ahead.recovery.by_day[:20]))
+    assert chances == pytest.approx([0, passes, 1 - (1 - passes) ** 2])
 
 
 def test_a_forecast_ends_at_rank_four(sorcerer):
