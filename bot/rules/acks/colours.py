@@ -1,0 +1,50 @@
+"""Finding a spell's level and colour (rule 1). A `Spell`'s note is its colour."""
+
+from typing import Literal
+
+from bot.core.errors import Refusal
+from bot.core.sheet import Spell
+from bot.core.spells import recall, remember, unknown_spell
+from bot.core.text import escape
+from bot.rules.acks import events
+from bot.rules.acks.sheet import Sorcerer
+
+Colour = Literal["white", "grey", "black"]
+BLACK = "Black"
+BUTTONS = ("White", "Grey", BLACK)
+
+
+def find_spell(scene: Sorcerer, name: str | None, level: int | None, colour: str | None) -> Spell:
+    """The spell meant. An unnamed one has the name "", and level 0 if its level cannot matter."""
+    if name is None:
+        if level is None and colour in (None, "grey"):
+            raise unknown_spell(scene, None)
+        return Spell("", level or 0, colour or _ask_colour(scene, ""))
+    if row := scene.world.tables["spells"].find(name):
+        listed = Spell(row.name, int(row.cells["level"]), row.cells["colour"])
+        return _as_given(scene, listed, level, colour, "`/table edit`")
+    known = recall(scene, name)
+    if known:
+        spell = _as_given(scene, known, level, colour, "`colour` on a cast of their own")
+    elif level is None:
+        raise unknown_spell(scene, name)
+    else:
+        spell = Spell(name, level, colour or _ask_colour(scene, name))
+    if spell != known:
+        remember(scene, spell)
+    return spell
+
+
+def _as_given(
+    scene: Sorcerer, known: Spell, level: int | None, colour: str | None, remedy: str
+) -> Spell:
+    if colour not in (None, known.note) and not scene.by_gm:
+        raise Refusal(
+            f"**{escape(known.name)}** is {known.note} in this campaign, so leave out `colour`. "
+            f"Only a GM can recolour it, with {remedy}."
+        )
+    return Spell(known.name, level or known.level, colour or known.note)
+
+
+def _ask_colour(scene: Sorcerer, name: str) -> str:
+    return scene.ask([events.Checklist(name)], BUTTONS, BLACK).lower()

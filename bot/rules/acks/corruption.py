@@ -1,0 +1,46 @@
+"""Gaining and losing points, and the highest score ever held (rules 4 and 12)."""
+
+from bot.core.errors import Refusal
+from bot.core.sheet import SCORE_LIMIT
+from bot.rules.acks.milestones import mark_milestones
+from bot.rules.acks.sheet import AcksSheet, Sorcerer
+from bot.rules.acks.stages import require_points
+
+
+def fail_check(scene: Sorcerer) -> None:
+    """Add a failed check's points. The caller marks milestones, since other dice may come first."""
+    sheet = scene.sheet
+    doubled = sheet.has("relapsed") and sheet.score + 2 <= sheet.peak
+    _move_to(scene, sheet.score + (2 if doubled else 1))
+
+
+def lose(scene: Sorcerer, points: int) -> None:
+    """Shed or cleanse points, which never takes the last."""
+    _move_to(scene, max(1, scene.sheet.score - points))
+
+
+def adjust(scene: Sorcerer, points: int) -> None:
+    before = scene.sheet.score
+    if points > 0:
+        require_points(scene.world, "to add")
+        if scene.sheet.has("transcended"):
+            raise Refusal(
+                "The transcended are beyond Corruption. Remove that with `/gm condition` first."
+            )
+    _move_to(scene, max(0, before + points))
+    mark_milestones(scene, before)
+
+
+def settle(scene: Sorcerer, before: AcksSheet | None) -> None:
+    _follow_peak(scene)
+
+
+def _move_to(scene: Sorcerer, score: int) -> None:
+    scene.set_score(min(score, SCORE_LIMIT))
+    _follow_peak(scene)
+
+
+def _follow_peak(scene: Sorcerer) -> None:
+    if scene.sheet.score >= scene.sheet.peak:
+        scene.sheet.peak = scene.sheet.score
+        scene.relieve("relapsed")

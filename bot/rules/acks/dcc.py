@@ -1,0 +1,25 @@
+"""The DCC way: no points, and a mark on a natural 1 or 2 (rule 15)."""
+
+from bot.core.rolls import Chance, Sum
+from bot.core.scene import mark_from
+from bot.core.sheet import Spell
+from bot.core.text import spell_key
+from bot.rules.acks.sheet import Sorcerer
+from bot.rules.acks.tables import TABLES
+
+_SEVERITIES = ("minor", "minor", "minor", "major", "major", "greater")
+_BUNDLED = {spec.name for spec in TABLES}
+
+
+def risk_corruption(scene: Sorcerer, spell: Spell) -> None:
+    limit = 2 if spell.note == "black" else 1
+    if not scene.roll(Chance("Corruption check", 20, limit, "The spell corrupts")):
+        return
+    name, noun = spell_key(spell.name), "corruption"
+    # A spell that happens to be called Lost has no claim on that table.
+    if name in _BUNDLED or name not in scene.world.tables:
+        name = _SEVERITIES[scene.roll(Sum("Severity", 6)) - 1]
+        noun = f"{name} corruption"
+    table = scene.world.tables[name]
+    face = scene.roll(Sum(noun.capitalize(), table.size, flavour=True))
+    scene.add_mark(mark_from(table.at(face), name, face), noun)

@@ -1,0 +1,63 @@
+"""How a forecast plays an ACKS sorcerer."""
+
+from bot.core.errors import Refusal
+from bot.core.sheet import Condition
+from bot.core.system import Descent
+from bot.core.world import World
+from bot.rules.acks.casting import SpellOptions, cast
+from bot.rules.acks.cleansing import WEEK, CleanseOptions, cleanse, dawns_to_save
+from bot.rules.acks.colours import BLACK
+from bot.rules.acks.sheet import AcksSheet, Sorcerer
+from bot.rules.acks.stages import Stage, uses_points
+
+# The only conditions that can change a later score.
+_TELLING = ("cleansing", "relapsed", "transcended", "dead", "retired")
+
+
+def _require_points(world: World) -> None:
+    if not uses_points(world):
+        raise Refusal(
+            "This campaign corrupts the DCC way, so there is no score to forecast. "
+            "Every cast has the same risk, which `/odds` shows."
+        )
+
+
+def _cast(scene: Sorcerer, spell: str | None, level: int | None) -> None:
+    """A spell of unknown colour is taken to be black."""
+    _require_points(scene.world)
+    scene.answers = (BLACK,)
+    cast(scene, SpellOptions(spell=spell, level=level, colour=None if spell else "black"))
+
+
+def _recover(scene: Sorcerer) -> None:
+    _require_points(scene.world)
+    if scene.sheet.score > 1 and not dawns_to_save(scene.sheet, scene.today):
+        cleanse(scene, CleanseOptions())
+
+
+def _essence(sheet: AcksSheet, world: World) -> AcksSheet:
+    today = world.day - sheet.lag
+    dawns = dawns_to_save(sheet, today)
+    held = {condition.name for condition in sheet.conditions}
+    return sheet.model_copy(
+        update={
+            "marks": (),
+            "decisions": (),
+            "conditions": tuple(Condition(name) for name in _TELLING if name in held),
+            "peak": sheet.peak if held & {"cleansing", "relapsed"} else sheet.score,
+            "mood": None,
+            "mood_turning": None,
+            "divested_on": None if dawns is None else today + dawns - WEEK,
+            "penance_done_on": None,
+        }
+    )
+
+
+DESCENT = Descent[AcksSheet](
+    end="Lost",
+    reached=lambda sheet, world: sheet.score >= Stage.LOST,
+    cast=_cast,
+    essence=_essence,
+    recover=_recover,
+    clean=1,
+)

@@ -1,0 +1,308 @@
+"""What can happen in ACKS, and how it is told."""
+
+from bot.core.events import Event
+from bot.core.text import count, signed
+
+
+def _spell(name: str, level: int, colour: str) -> str:
+    facts = ", ".join(filter(None, [f"level {level}" if level else "", colour]))
+    return f"{f'*{name}*' if name else 'a spell'} ({facts})"
+
+
+class Cast(Event):
+    leads = True
+    spell: str
+    level: int
+    colour: str
+
+    def line(self) -> str:
+        return f"casts {_spell(self.spell, self.level, self.colour)}"
+
+
+class Learnt(Event):
+    leads = True
+    spell: str
+    level: int
+    colour: str
+
+    def line(self) -> str:
+        return f"learns {_spell(self.spell, self.level, self.colour)}"
+
+
+class Checklist(Event):
+    spell: str
+
+    def line(self) -> str:
+        return (
+            f"What colour is {f'*{self.spell}*' if self.spell else 'this spell'}? "
+            "It is probably **black** if it:\n"
+            "- is necromancy\n"
+            "- does nothing but damage or kill\n"
+            "- compels or transforms unwilling humanoids\n"
+            "- summons from beyond nature, or by unnatural means\n"
+            "- reverses a cleric spell\n"
+            "If not, it is **white** (Lawful) or **grey** (Neutral). "
+            + ("The answer will be remembered." if self.spell else "Name a `spell` to skip this.")
+        )
+
+
+class NoCheck(Event):
+    reason: str
+
+    def line(self) -> str:
+        return f"No check: {self.reason}."
+
+
+class OutOfBed(Event):
+    def line(self) -> str:
+        return "**Warning:** still bedridden, and should be resting."
+
+
+class TrustBroken(Event):
+    tells_gm = True
+
+    def line(self) -> str:
+        return "Black magic breaks faith with the priest and the god who forgave. The GM decides."
+
+
+class MilestoneReached(Event):
+    stage: str
+    score: int
+
+    def line(self) -> str:
+        return f"**{self.stage} milestone** at {self.score}"
+
+
+class Diverted(Event):
+    reason: str
+    table: str
+
+    def line(self) -> str:
+        return f"{self.reason}: the roll moves to `{self.table}`."
+
+
+class TablesUsedUp(Event):
+    tells_gm = True
+    milestones: int
+
+    def line(self) -> str:
+        return (
+            f"Both tables are used up, with {count(self.milestones, 'milestone')} unmarked. "
+            "The GM decides what Chaos does next: `/gm mutation add`."
+        )
+
+    def outcome(self) -> str:
+        return "The GM invents a mark"
+
+
+class Rested(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "rests"
+
+
+class Slept(Event):
+    quiet = True
+    stage: str
+
+    def line(self) -> str:
+        return {
+            "Untouched": "Nothing troubles the night.",
+            "Troubled": "The nightmares keep away.",
+        }.get(self.stage, "The nightmares come, and leave no trace.")
+
+
+class MoodTook(Event):
+    name: str
+    description: str = ""
+    effect: str = ""
+
+    def line(self) -> str:
+        text = " ".join(filter(None, [self.description, self.effect and f"*{self.effect}*"]))
+        return f"Until the next rest: **{self.name}**" + (f"\n> {text}" if text else "")
+
+    def outcome(self) -> str:
+        return f"Mood: {self.name}"
+
+
+class MoodPassed(Event):
+    quiet = True
+    name: str
+
+    def line(self) -> str:
+        return f"Mood passed: *{self.name}*"
+
+
+class Sedating(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "takes something to keep the dreams away"
+
+
+class HabitChanged(Event):
+    leads = True
+    addicted: bool
+
+    def line(self) -> str:
+        return "comes to need the dose" if self.addicted else "breaks the habit"
+
+
+class Craving(Event):
+    leads = True
+    hours: int
+    rolls: str
+
+    def line(self) -> str:
+        if not self.hours:
+            return "is dosed, and takes no penalty"
+        return (
+            f"has gone {count(self.hours, 'hour')} without: **{signed(-self.hours)}** to "
+            f"{self.rolls}. Apply it with `modifier`."
+        )
+
+
+class Shedding(Event):
+    leads = True
+    major: bool
+
+    def line(self) -> str:
+        return "breaks down, to shed Corruption" if self.major else "lets go, to shed Corruption"
+
+
+class Triggered(Event):
+    leads = True
+    insanity: str
+
+    def line(self) -> str:
+        return "faces the phobia" if self.insanity == "phobia" else "hears the voices"
+
+
+class Renounced(Event):
+    leads = True
+    spells: int
+    days: int
+
+    def line(self) -> str:
+        fast = f"{count(self.spells, 'black spell')} to give up, and " if self.spells else ""
+        return f"renounces Chaos: {fast}a first save vs Death in {self.days} days"
+
+
+class Divested(Event):
+    def line(self) -> str:
+        return "The fast is over, and every black spell is gone from the repertoire."
+
+
+class PenanceBegun(Event):
+    leads = True
+    spells: int
+    days: int
+
+    def line(self) -> str:
+        if not self.spells:
+            return "does penance. With no black spell to give up, the Quest can follow at once."
+        return f"begins penance: {self.days} days to give up {count(self.spells, 'black spell')}"
+
+
+class PenanceDone(Event):
+    tells_gm = True
+
+    def line(self) -> str:
+        return "The penance is done. The GM can lay the Quest: `/acks forgive step:quest`."
+
+
+class QuestLaid(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "submits to the priest's *Quest*"
+
+
+class Forgiven(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is forgiven by a *Miracle*"
+
+
+class Transcending(Event):
+    leads = True
+    form: str
+
+    def line(self) -> str:
+        return f"leaves humanity behind for a new form: **{self.form}**"
+
+
+class ApotheosisStakes(Event):
+    def line(self) -> str:
+        return "Corruption and its marks go, and no check is ever made again. Insanities stay."
+
+
+class PactMade(Event):
+    leads = True
+    degree: str
+    being: str
+
+    def line(self) -> str:
+        return f"seals a {self.degree} pact with **{self.being}**"
+
+
+class PactEnded(Event):
+    leads = True
+    being: str
+
+    def line(self) -> str:
+        return f"ends the pact with **{self.being}**"
+
+
+class Turning(Event):
+    leads = True
+    foe: str
+    cleric_level: int
+    controls: bool = False
+    # The kind of undead that a summoned creature or a sorcerer is turned as.
+    counts_as: str = ""
+
+    def line(self) -> str:
+        counted = f" (counts as {self.counts_as})" if self.counts_as else ""
+        verb = "control" if self.controls else "turn"
+        return f"tries to {verb} {self.foe}{counted}, as a level {self.cleric_level} cleric"
+
+
+class NoThrow(Event):
+    letter: str
+
+    def line(self) -> str:
+        return f"**{self.letter}** on the table: no throw is needed."
+
+
+class TooStrong(Event):
+    cleric_level: int
+
+    def line(self) -> str:
+        return f"Impossible: that takes a cleric of level {self.cleric_level}."
+
+    def outcome(self) -> str:
+        return "Impossible"
+
+
+class Turned(Event):
+    fate: str
+    hit_dice: int
+    creatures: int = 0
+
+    def line(self) -> str:
+        many = count(self.creatures, "creature") if self.creatures else "at least one creature"
+        return f"**{self.fate}:** {self.hit_dice} HD, {many}"
+
+    def outcome(self) -> str:
+        return self.fate
+
+
+class Frightened(Event):
+    def line(self) -> str:
+        return "**Fear:** the sorcerer flees."
+
+    def outcome(self) -> str:
+        return "The sorcerer flees in fear"

@@ -1,0 +1,79 @@
+"""The Corrupt and Lost milestones, and their paired tables (rules 7 to 9)."""
+
+from collections import Counter
+
+from bot.core.scene import mark_from
+from bot.core.tables import Table
+from bot.core.world import World
+from bot.rules.acks import events
+from bot.rules.acks.rolls import TWICE_RUNNING, MarkRoll
+from bot.rules.acks.sheet import AcksSheet, Sorcerer
+from bot.rules.acks.stages import Stage
+
+_NOUNS = {"corruptions": "mark", "lost": "Lost mark"}
+
+
+def milestones(world: World, above: int, up_to: int) -> list[tuple[int, Stage]]:
+    """The milestones in a span of scores, in order. On one score, the Corrupt one comes first."""
+    corrupt_every = Stage.CORRUPT if world.setting("milestones") == "literal" else Stage.LOST
+    return [
+        (score, stage)
+        for score in range(above + 1, up_to + 1)
+        for stage, every in ((Stage.CORRUPT, corrupt_every), (Stage.LOST, Stage.LOST))
+        if (score - stage) % every == 0
+    ]
+
+
+def mark_milestones(scene: Sorcerer, before: int) -> None:
+    """Give a mark for each milestone between an earlier score and the present one."""
+    crossed = milestones(scene.world, before, scene.sheet.score)
+    for done, (score, stage) in enumerate(crossed):
+        corruptions = _free_faces(scene.sheet, scene.world.tables["corruptions"])
+        lost = _free_faces(scene.sheet, scene.world.tables["lost"])
+        if not corruptions and not lost:
+            scene.tell(events.TablesUsedUp(len(crossed) - done))
+            return
+        scene.tell(events.MilestoneReached(stage.label, score))
+        (_corrupt if stage is Stage.CORRUPT else _lost)(scene, corruptions, lost)
+
+
+def _corrupt(scene: Sorcerer, corruptions: frozenset[int], lost: frozenset[int]) -> None:
+    reason = "Every corruption is held"
+    if corruptions:
+        face = _roll(scene, "corruptions", corruptions, doubles=bool(lost))
+        if face != TWICE_RUNNING:
+            _take(scene, "corruptions", face)
+            return
+        reason = "The same number twice running"
+    scene.tell(events.Diverted(reason, "lost"))
+    _take(scene, "lost", _roll(scene, "lost", lost))
+
+
+def _lost(scene: Sorcerer, corruptions: frozenset[int], lost: frozenset[int]) -> None:
+    if lost:
+        _take(scene, "lost", _unmatched(scene.sheet, lost) or _roll(scene, "lost", lost))
+    else:
+        scene.tell(events.Diverted("Every Lost mark is held", "corruptions"))
+        _take(scene, "corruptions", _roll(scene, "corruptions", corruptions))
+
+
+def _unmatched(sheet: AcksSheet, lost: frozenset[int]) -> int | None:
+    """The latest Corrupt roll whose twin is still to be had."""
+    rolled = [mark.number for mark in sheet.marks if mark.source == "corruptions"]
+    waiting = Counter(rolled) - Counter(m.number for m in sheet.marks if m.source == "lost")
+    return next((face for face in reversed(rolled) if face in waiting and face in lost), None)
+
+
+def _free_faces(sheet: AcksSheet, table: Table) -> frozenset[int]:
+    # Held rows are known by name, so a GM who replaces a used-up table opens it again.
+    held = {mark.name for mark in sheet.marks if mark.source == table.name}
+    rows = (row for row in table.rows if row.name not in held)
+    return frozenset(face for row in rows for face in range(row.low, row.high + 1))
+
+
+def _roll(scene: Sorcerer, table: str, free: frozenset[int], *, doubles: bool = False) -> int:
+    return scene.roll(MarkRoll(table.capitalize(), scene.world.tables[table].size, free, doubles))
+
+
+def _take(scene: Sorcerer, table: str, face: int) -> None:
+    scene.add_mark(mark_from(scene.world.tables[table].at(face), table, face), _NOUNS[table])

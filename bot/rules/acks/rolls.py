@@ -1,0 +1,141 @@
+"""The rolls that only ACKS makes: nightly dice, rerolls and the turning throw."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bot.core.rolls import Faces, NextFace, Roll, Rolled, Save, SaveRolled, chance_of, tally
+
+# A GM's table may leave one face in thousands open. After this many throws, the first is taken.
+THROW_LIMIT = 200
+FACES_SHOWN = 8
+TWICE_RUNNING = 0
+
+
+class DieRolled(Rolled):
+    """One die that counts, after any that were rerolled."""
+
+    sides: int
+    bonus: int = 0
+    why: str = ""
+
+    def line(self) -> str:
+        *rerolled, last = self.faces
+        shown = [f"~~{face}~~" for face in rerolled[-FACES_SHOWN:]]
+        if len(rerolled) > FACES_SHOWN:
+            shown.insert(0, "…")
+        faces = ", ".join([*shown, str(last) if self.bonus else f"**{last}**"])
+        line = f"{self.name}: d{self.sides} ({faces}{self.source()})"
+        if self.bonus:
+            line += f" + {self.bonus} {self.why} = **{min(6, last + self.bonus)}**"
+        return line
+
+
+@dataclass(frozen=True)
+class NightRoll(Roll[bool]):
+    """A d6 and a bonus. The night goes badly at or under the limit."""
+
+    limit: int
+    bonus: int
+    why: str
+    name: str = "Night"
+
+    def notation(self) -> str:
+        return "d6"
+
+    def throw(self, face: NextFace) -> Faces:
+        return (face(6),)
+
+    def read(self, faces: Faces) -> bool:
+        return faces[0] + self.bonus <= self.limit
+
+    def readings(self) -> Mapping[bool, Fraction]:
+        return chance_of(Fraction(max(0, self.limit - self.bonus), 6))
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        return DieRolled(self.name, faces, typed, 6, self.bonus, self.why if self.bonus else "")
+
+    def step(self, reading: bool) -> str | None:
+        return "A bad night" if reading else None
+
+
+@dataclass(frozen=True)
+class MoodRoll(Roll[int]):
+    """A row of `moods`, at most 6. A result below `lowest` is rerolled."""
+
+    sides: int
+    bonus: int
+    lowest: int
+    name: str = "Mood"
+
+    def notation(self) -> str:
+        return f"d{self.sides}"
+
+    def throw(self, face: NextFace) -> Faces:
+        faces = [face(self.sides)]
+        while faces[-1] + self.bonus < self.lowest:
+            faces.append(face(self.sides) if len(faces) < THROW_LIMIT else self.lowest)
+        return tuple(faces)
+
+    def read(self, faces: Faces) -> int:
+        return min(6, faces[-1] + self.bonus)
+
+    def readings(self) -> Mapping[int, Fraction]:
+        results = (self.read((face,)) for face in range(1, self.sides + 1))
+        return tally([result for result in results if result >= self.lowest])
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        why = "addiction" if self.bonus else ""
+        return DieRolled(self.name, faces, typed, self.sides, self.bonus, why)
+
+
+@dataclass(frozen=True)
+class MarkRoll(Roll[int]):
+    """A face of a table, rerolled until it is one of the `free` ones, of which there is one.
+
+    With `doubles`, the same face twice running ends the rerolls and reads as TWICE_RUNNING.
+    Which free face comes up decides only a wording, so the odds follow the first.
+    """
+
+    name: str
+    sides: int
+    free: frozenset[int]
+    doubles: bool = False
+
+    def notation(self) -> str:
+        return f"d{self.sides}" if self.sides > 1 else ""
+
+    def throw(self, face: NextFace) -> Faces:
+        faces = [face(self.sides)]
+        while faces[-1] not in self.free:
+            faces.append(face(self.sides) if len(faces) < THROW_LIMIT else min(self.free))
+            if self.doubles and faces[-1] == faces[-2]:
+                break
+        return tuple(faces)
+
+    def read(self, faces: Faces) -> int:
+        return faces[-1] if faces[-1] in self.free else TWICE_RUNNING
+
+    def readings(self) -> Mapping[int, Fraction]:
+        free = len(self.free)
+        # After a held face, the rerolls end on that same face or on a free one, all equally likely.
+        twice = Fraction(self.sides - free, self.sides * (free + 1)) if self.doubles else Fraction()
+        return {
+            TWICE_RUNNING if doubled else min(self.free): chance
+            for doubled, chance in chance_of(twice).items()
+        }
+
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        return DieRolled(self.name, faces, typed, self.sides)
+
+
+class TurnRolled(SaveRolled):
+    def line(self) -> str:
+        return super().line().replace(", saved", ", succeeded")
+
+
+@dataclass(frozen=True)
+class TurnThrow(Save):
+    def record(self, faces: Faces, typed: int) -> Rolled:
+        bonuses = tuple(bonus for bonus in self.bonuses if bonus[1])
+        return TurnRolled(self.name, faces, typed, self.target, self.read(faces), bonuses, "+")
