@@ -1,6 +1,7 @@
 """How a forecast plays an ACKS sorcerer."""
 
 from bot.core.errors import Refusal
+from bot.core.forecast_dates import undated
 from bot.core.sheet import Condition
 from bot.core.system import Descent
 from bot.core.world import World
@@ -39,18 +40,22 @@ def _essence(sheet: AcksSheet, world: World) -> AcksSheet:
     today = world.day - sheet.lag
     dawns = dawns_to_save(sheet, today)
     held = {condition.name for condition in sheet.conditions}
-    return sheet.model_copy(
+    # Checks get no harder as the score rises, so it decides nothing unless it can fall or double.
+    recovering = bool(held & {"cleansing", "relapsed"})
+    bare = sheet.model_copy(
         update={
+            "score": sheet.score if recovering else 0,
             "marks": (),
             "decisions": (),
             "conditions": tuple(Condition(name) for name in _TELLING if name in held),
-            "peak": sheet.peak if held & {"cleansing", "relapsed"} else sheet.score,
+            "peak": sheet.peak if recovering else 0,
             "mood": None,
             "mood_turning": None,
             "divested_on": None if dawns is None else today + dawns - WEEK,
             "penance_done_on": None,
         }
     )
+    return undated(bare, world, "divested_on")
 
 
 DESCENT = Descent[AcksSheet](
@@ -60,4 +65,6 @@ DESCENT = Descent[AcksSheet](
     essence=_essence,
     recover=_recover,
     clean=1,
+    casting="A spell of unknown colour is taken to be black.",
+    abstaining="Cleansing starts today, unless it has begun, and nothing is shed.",
 )
