@@ -41,6 +41,4 @@ DESCENT = Descent[GenesysSheet](
     cast=_cast,
     essence=_essence,
     recover=_recover,
-    casting="Each spell is cast with no boost dice, setback dice or upgrades.",
-    abstaining="Each recovery check is made on the day that it falls due.",
 )
