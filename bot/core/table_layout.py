@@ -1,6 +1,7 @@
 """Working out which rows are the table's and what each column holds."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
@@ -59,14 +60,19 @@ def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], d
     spare = [place for place in _used(records) if place not in roles.values()]
     if not roles.keys() & {"roll", "low"} and spare and _holds_rolls(records, spare[0], roles):
         roles["roll"] = spare.pop(0)
-    if "name" not in roles:
+    if "name" not in roles and records:
+        # A column under an unknown heading holds the names only if it comes where they would.
+        known = [place for role, place in roles.items() if role not in ("roll", "low", "high")]
+        spare = [place for place in spare if all(place < other for other in known)]
         texts = [role for role in ("description", "effect") if role in roles]
-        spare = [place for place in spare if all(place < roles[role] for role in texts)]
-        if not spare and not texts and records:
-            line = grid.records[at].line
-            raise Refusal(f"Line {line} has no column for the rows' names. Head one `name`.")
-        roles["name"] = roles.pop(texts[0]) if texts and not spare else min(spare, default=0)
+        if not spare and not texts:
+            raise _no_names(grid.records[at])
+        roles["name"] = spare[0] if spare else roles.pop(texts[0])
     return records, roles
+
+
+def _no_names(record: Record) -> Refusal:
+    return Refusal(f"Line {record.line} has no column of names. Add one, headed `name`.")
 
 
 def _holds_rolls(records: Sequence[Record], place: int, roles: dict[str, int]) -> bool:
@@ -163,6 +169,11 @@ def _guess_roles(spec: TableSpec, records: Sequence[Record]) -> dict[str, int]:
     numbers: list[int] = []
     while len(spare) > 1 and len(numbers) < 2 and _mostly(records, spare[0], read_faces):
         numbers.append(spare.pop(0))
+    if spec.die and not numbers and len(spare) > 1:
+        numbers = [place for place in spare if _counts_up(records, place)][:1]
+        spare = [place for place in spare if place not in numbers]
+    if all(read_faces(cell_at(record, spare[0])) for record in records):
+        raise _no_names(records[0])
     roles = {"name": spare.pop(0)}
     if spec.die:
         names = ("low", "high") if len(numbers) == 2 else ("roll",)
@@ -197,6 +208,11 @@ def _parses(column: Column) -> Callable[[str], bool]:
 def _mostly(records: Sequence[Record], place: int, test: Callable[[str], object]) -> bool:
     cells = [cell for record in records[:_SAMPLE] if (cell := cell_at(record, place))]
     return bool(cells) and sum(1 for cell in cells if test(cell)) * 2 >= len(cells)
+
+
+def _counts_up(records: Sequence[Record], place: int) -> bool:
+    faces = [read_faces(cell_at(record, place)) or (0, 0) for record in records[:_SAMPLE]]
+    return len(faces) > 1 and faces[0][0] == 1 and all(a[1] < b[0] for a, b in pairwise(faces))
 
 
 def _repeats(records: Sequence[Record], place: int) -> bool:

@@ -44,6 +44,8 @@ def split_lines(lines: Sequence[Record]) -> list[Record]:
     lines = [record for record in lines if not _HEADING.fullmatch(record.cells[0].strip())]
     texts = [record.cells[0] for record in lines]
     matches = [numbered(text) for text in texts]
+    if len(matches) > 1 and _is_count(matches[0], matches[1]):
+        matches[0] = None
     if _are_numbered([found for found in matches if found], len(texts)):
         starts = [[found[1], *_name_first(found[2])] if found else None for found in matches]
         first = next(at for at, found in enumerate(matches) if found)
@@ -68,6 +70,13 @@ def _unrun(text: str) -> list[str]:
     if starts[:1] != [0]:
         return [text]
     return [text[start:end] for start, end in pairwise([*starts, len(text)])]
+
+
+def _is_count(first: re.Match[str] | None, second: re.Match[str] | None) -> bool:
+    """Whether the first line is a title such as "100 Mutations", above row 1."""
+    if not first or not second or not re.match(r"[1-9]\d+ [^\W\d]", first[0]):
+        return False
+    return re.match(r"0*1\b", second[1]) is not None
 
 
 def _are_numbered(found: Sequence[re.Match[str]], lines: int) -> bool:

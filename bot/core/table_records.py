@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
@@ -34,15 +33,9 @@ class Grid(NamedTuple):
 def split_table(spec: TableSpec, text: str) -> Grid:
     """The rows that are not blank. Cells keep their spaces."""
     lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    filled = _first_rows(at for at, line in enumerate(lines) if line.strip(" \t,;"))
+    filled = _filled_lines(lines)
     if not filled:
         return Grid([])
-    for at in filled:
-        if len(lines[at]) > _LONGEST_LINE:
-            raise Refusal(
-                f"Line {at + 1} is too long. Put each row on a line of its own, "
-                f"with at most {MAX_TEXT:,} characters in a cell."
-            )
     # Lines are blanked rather than removed, to keep their numbers.
     for at in (filled[0], filled[-1]):
         if re.fullmatch(r"```\w*", lines[at].strip()):
@@ -54,7 +47,7 @@ def split_table(spec: TableSpec, text: str) -> Grid:
     sample = [lines[at][: 5 * MAX_TEXT] for at in filled[:_SAMPLE] if lines[at]]
     delimiter = declared[1] if declared else _choose_delimiter(spec, sample)
     if delimiter is None:
-        return Grid(split_lines(_one_column(lines)))
+        return Grid(_limited(split_lines(_one_column(lines))))
     if delimiter == "|":
         return Grid(_limited(_markdown(lines)))
     after = [line.partition(delimiter)[2] for line in sample if delimiter in line]
@@ -63,9 +56,20 @@ def split_table(spec: TableSpec, text: str) -> Grid:
     return Grid(records, delimiter.strip(), spaced)
 
 
-def _first_rows(places: Iterable[int]) -> list[int]:
-    # Enough for a full table whose cells hold line breaks.
-    return list(islice(places, 20 * MAX_ROWS))
+def _filled_lines(lines: Sequence[str]) -> list[int]:
+    filled: list[int] = []
+    for at, line in enumerate(lines):
+        if len(line) > _LONGEST_LINE:
+            raise Refusal(
+                f"Line {at + 1} is too long. Put each row on a line of its own, "
+                f"with at most {MAX_TEXT:,} characters in a cell."
+            )
+        if line.strip(" \t,;"):
+            filled.append(at)
+            # Room for a full table whose cells hold line breaks.
+            if len(filled) > 10 * MAX_ROWS:
+                raise Refusal(TOO_MANY_ROWS)
+    return filled
 
 
 def _drop_markers(lines: list[str], filled: Sequence[int]) -> None:

@@ -59,6 +59,7 @@ def cases(argument, **named):
     words="1 to 50;Gills\n51+;Horns, curled",
     two_number_columns="From;To;Result\n1;50;Gills\n51;100;Horns, curled",
     two_number_columns_and_no_header="1;50;Gills\n51;00;Horns, curled",
+    numbers_last_and_no_header="Gills;1-50\nHorns, curled;51-100",
     out_of_order="51-100;Horns, curled\n1-50;Gills",
     repeated_header="Roll;Result\n1-50;Gills\nRoll;Result\n51-100;Horns, curled",
     side_by_side="Roll;Result;Roll;Result\n1-50;Gills;51-100;Horns, curled",
@@ -93,6 +94,8 @@ def test_a_ranged_table_reads_the_same_however_it_is_written(text):
     empty_number_column='roll,name\n,Gills\n,"Horns, curled"\n,3 eyes',
     bullets="Gifts\n- Gills\n* Horns, curled\n• 3 eyes",
     numbers="1 Gills\n2 Horns, curled\n3 3 eyes",
+    empty_bullet="- \n- Gills\n- Horns, curled\n- 3 eyes",
+    title_with_a_count="100 Oddities\n1. Gills\n2. Horns, curled\n3. 3 eyes",
     numbers_from_a_spreadsheet="1.0\tGills\n2.0\tHorns, curled\n3.\t3 eyes",
     numbers_run_into_one_line="1. Gills 2. Horns, curled 3. 3 eyes",
 )
@@ -220,6 +223,7 @@ def test_a_table_may_use_another_die_than_the_bundled_one(text, size):
     missing_number=("1,Gills\n2,Horns\n,Tail", ["Line 3", "no number"]),
     unnumbered_line=("1. Gills\n2. Horns\nTail", ["Line 3", "Tail", "no number"]),
     missing_name=("1,Gills\n2,", ["Line 2", "no name"]),
+    only_numbers=("Roll\n1-50\n51-100", ["Line 2", "name"]),
     after_a_line_break=('1,"Gills\nand fins"\n2,', ["Line 3"]),
     open_quote=('1,Gills\n2,"Horns\n3,Tail', ["Line 2", "quotation mark"]),
     too_many_cells=("roll,name\n1,Gills,fins", ["Line 2", "3 cells", "quotation marks"]),
@@ -252,6 +256,7 @@ def test_a_bad_cell_is_refused_with_what_it_should_hold():
 
 def test_a_missing_column_or_cell_is_refused():
     assert "`name,cr,hd,cha`" in refusal("name,cr,hd\nImp,2,3", POSSESSORS)
+    assert "no column of names" in refusal("cr,hd,cha,alignment\n2,3,14,LE", POSSESSORS)
     assert "no column for `levels`" in refusal("Sleep\nLight", SPELLS)
     assert "Line 3 has no `levels`" in refusal("name,level\nSleep,1\nLight,", SPELLS)
 
