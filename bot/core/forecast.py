@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -43,6 +43,8 @@ class Wait:
     goal: str
     # Infinite if it may never happen; None if that was too much to work out.
     casts: float | None
+    # If it was sampled, the most by which it is off, 19 times in 20.
+    error: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Recovery:
     score: int
     # The chance of having got there by each day from 0, for a year or as far as the budget went.
     by_day: tuple[float, ...]
+    # Whether it is certain that no amount of waiting helps.
+    never: bool = False
 
     def day(self, chance: float) -> int | None:
         """The first day by which getting clean is at least that likely."""
@@ -69,6 +73,8 @@ class Forecast:
     casts: int
     # The cast, as its own reply would open.
     headline: Event | None
+    # What the system takes for granted, in a plain sentence or none.
+    assumes: str
     # The score now, then after each dawn.
     bands: tuple[Band, ...]
     # The pool now, and after the last dawn.
@@ -133,13 +139,15 @@ def forecast(
     known = tuple(condition for condition in sheet.conditions if not condition.secret)
     sheet = sheet.model_copy(update={"conditions": known})
     headline = _first_cast(system, sheet, world, spell, level) if casts else None
+    if system.descent.recover and not casts:
+        # Like the first cast, the first try at recovery may be refused.
+        system.descent.recover(Scene(system, sheet.model_copy(), world.copy(), PathDice((), [])))
     chain = Chain(system, sheet, world, casts, spell, level)
     try:
         futures = _followed(chain, days)
     except OverBudget:
         futures = _sampled(chain, days)
-    highest = sheet.model_copy(update={"score": max(band.high for band in futures.bands)})
-    thresholds = tuple(system.thresholds(highest, world))
+    thresholds = _thresholds(system, sheet, world, {band.high for band in futures.bands})
     ahead = [threshold for threshold in thresholds if threshold.score > sheet.score]
     passed = system.descent.reached(sheet, world)
     return Forecast(
@@ -148,6 +156,7 @@ def forecast(
         days=days,
         casts=casts,
         headline=headline,
+        assumes=system.descent.casting if casts else system.descent.abstaining,
         bands=tuple(futures.bands),
         pool=(sheet.pool, _band((end.state.sheet.pool, w) for end, w in futures.ends.items())),
         thresholds=thresholds,
@@ -216,6 +225,23 @@ def _band(weighted: Iterable[tuple[int, float]]) -> Band:
     )
 
 
+def _thresholds(
+    system: System[Any], sheet: Sheet, world: World, scores: set[int]
+) -> tuple[Threshold, ...]:
+    """Those of the sheet, and those passed at each score and just beyond the highest.
+
+    A system lists only the thresholds near a score, and may add one, such as "the next mark",
+    that moves with it.
+    """
+
+    def near(score: int) -> Sequence[Threshold]:
+        return system.thresholds(sheet.model_copy(update={"score": score}), world)
+
+    beyond = [t.score for t in near(max(scores)) if t.score > max(scores)][:1]
+    passed = {t.score: t for score in (*scores, *beyond) for t in near(score) if t.score <= score}
+    return tuple(sorted((passed | {t.score: t for t in near(sheet.score)}).values()))
+
+
 def _reaching(futures: Futures, ahead: Iterable[Threshold]) -> dict[Threshold, float]:
     by_peak: dict[Standing, float] = defaultdict(float)
     anywhere = next(iter(futures.ends)).state
@@ -239,20 +265,20 @@ def _uncertain(chance: float) -> float:
 
 def _wait(chain: Chain, ahead: list[Threshold], *, passed: bool) -> Wait | None:
     if not passed:
-        return Wait(chain.descent.end, expected_casts(chain, chain.descent.reached, _budget()))
+        return Wait(chain.descent.end, *expected_casts(chain, chain.descent.reached, _budget()))
     if not ahead:
         return None
     score, label = ahead[0]
-    casts = expected_casts(chain, lambda sheet, world: sheet.score >= score, _budget())
-    return Wait(f"{score:,} ({label})", casts)
+    found = expected_casts(chain, lambda sheet, world: sheet.score >= score, _budget())
+    return Wait(f"{score:,} ({label})", *found)
 
 
 def _recovery(chain: Chain) -> Recovery:
     clean = chain.descent.clean
     if chain.start.score <= clean:
         return Recovery(clean, (1.0,))
-    chances = (
-        _uncertain(yes) if yes and no else float(bool(yes))
-        for yes, no in days_to_clean(chain, DAY_LIMIT, _budget(DAY_LIMIT))
-    )
+    curve = days_to_clean(chain, DAY_LIMIT, _budget(DAY_LIMIT))
+    if curve is None:
+        return Recovery(clean, (0.0,), never=True)
+    chances = (_uncertain(yes) if yes and no else float(bool(yes)) for yes, no in curve)
     return Recovery(clean, (0.0, *chances))

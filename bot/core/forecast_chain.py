@@ -33,6 +33,9 @@ class Budget:
     def spent(self) -> bool:
         return self.runs < 0 or self.steps < 0
 
+    def half(self) -> "Budget":
+        return Budget(self.runs / 2, self.steps // 2)
+
     def spend(self, runs: int = 0, steps: int = 0) -> None:
         self.runs -= runs
         self.steps -= steps
@@ -83,7 +86,8 @@ class Chain:
         self._worlds: dict[str, World] = {}
         self._states: dict[tuple[object, ...], State] = {}
         self._bits = {name: 1 << bit for bit, name in enumerate(self.descent.watched)}
-        self.start = Standing(self._state(sheet, world), sheet.score, sheet.score, 0)
+        # The first move sees the whole sheet, and only its results are reduced to their essence.
+        self.start = Standing(State(sheet, world), sheet.score, sheet.score, 0)
         moves: list[Move] = ["recover"] if self.descent.recover and not casts else []
         moves += ["cast"] * casts
         self.day: tuple[Move, ...] = (*moves, "dawn")

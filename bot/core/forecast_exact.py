@@ -10,6 +10,7 @@ Key = tuple[State, int, int, int]
 # Once a walk has taken this many steps, it drops futures that no printed figure could show.
 PRUNE_AFTER = 100_000
 NEGLIGIBLE = 1e-14
+LOOK_AHEAD = 20
 
 
 def exact_days(
@@ -21,13 +22,17 @@ def exact_days(
     """
     weights: Mapping[Key, float] = {chain.start: 1.0}
     prune_at, complete = budget.steps - PRUNE_AFTER, True
-    for _ in range(days):
+    for days_left in reversed(range(days)):
+        steps = budget.steps
         for move in chain.day:
             weights = _step(chain, weights, move, budget)
             if budget.steps < prune_at and min(weights.values()) < NEGLIGIBLE:
                 weights = {key: weight for key, weight in weights.items() if weight >= NEGLIGIBLE}
                 complete = False
         yield {Standing(*key): weight for key, weight in weights.items()}, complete
+        # Give up early if the next few days could not be paid for at today's price.
+        if (steps - budget.steps) * min(days_left, LOOK_AHEAD) > budget.steps:
+            raise OverBudget
 
 
 def _step(

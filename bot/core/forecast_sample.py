@@ -1,48 +1,51 @@
 """Playing futures one at a time with a fixed seed, where there are too many to follow them all."""
 
+import itertools
 import random
 from bisect import bisect
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from bot.core.forecast_chain import Budget, Chain, Edge, Move, Standing, State
-from bot.core.rolls import Roll
+from bot.core.rolls import NextFace, Roll
 
 R = TypeVar("R")
 SEED = 20_131_028
 FEWEST_TRIALS = 20
-MOST_TRIALS = 2_000
-# Working out the readings of more dice than this costs about as much as throwing them that often.
+MOST_TRIALS = 1_000
+# A roll of more dice than this is thrown that many times before its readings are worked out, which
+# for a pool of hundreds costs about as much.
 HANDFUL = 100
 # Throwing this many dice counts as one rule run.
-DICE_A_RUN = 400
+DICE_A_RUN = 1_500
 
 
 class Fork:
     """One roll of a move, and what is known to follow each of its readings."""
 
-    def __init__(self, roll: Roll[Any], generator: random.Random, budget: Budget) -> None:
+    def __init__(self, roll: Roll[Any], sampler: "Sampler") -> None:
         self.after: dict[Any, Fork | Edge] = {}
-        self._roll, self._random, self._budget = roll, generator.random, budget
-        self._dice = len(roll.throw(self._face))
-        self._throws_left = HANDFUL if self._dice > HANDFUL else 0
+        self._roll, self._budget, self._random = roll, sampler.budget, sampler.generator.random
         self._readings: list[Any] = []
         self._bounds: list[float] = []
+        self._throws_left = 0
+        # Giving each die its highest face is a way to count them.
+        sides = roll.throw(int)
+        if len(sides) > HANDFUL and len(set(sides)) == 1 and sides[0] < 256:
+            self._throws_left, self._cost = HANDFUL, len(sides) / DICE_A_RUN
+            self._face = sampler.die(sides[0])
 
     def draw(self) -> Any:
         if self._throws_left:
             self._throws_left -= 1
-            self._budget.runs -= self._dice / DICE_A_RUN
+            self._budget.runs -= self._cost
             return self._roll.read(self._roll.throw(self._face))
         if not self._readings:
             chances = self._roll.readings()
             self._readings = list(chances)
-            self._bounds = list(accumulate(map(float, chances.values())))[:-1]
+            self._bounds = list(itertools.accumulate(map(float, chances.values())))[:-1]
         return self._readings[bisect(self._bounds, self._random())]
-
-    def _face(self, sides: int) -> int:
-        return int(self._random() * sides) + 1
 
 
 class TreeDice:
@@ -56,7 +59,7 @@ class TreeDice:
     def roll(self, roll: Roll[R]) -> tuple[R, None]:
         fork = self._parent.get(self._key)
         if not isinstance(fork, Fork):
-            fork = Fork(roll, self._sampler.generator, self._sampler.budget)
+            fork = Fork(roll, self._sampler)
             self._parent[self._key] = fork
         reading = self._drawn.pop() if self._drawn else fork.draw()
         self._parent, self._key = fork.after, reading
@@ -74,6 +77,18 @@ class Sampler:
         self.chain, self.budget = chain, budget
         self.generator = random.Random(SEED)
         self.trees: dict[tuple[State, Move], Fork | Edge] = {}
+        self._dice: dict[int, NextFace] = {}
+
+    def die(self, sides: int) -> NextFace:
+        """Fair faces of one kind of die, cut from random bytes, since millions may be thrown."""
+        if sides not in self._dice:
+            faces = bytes(byte % sides + 1 for byte in range(256))
+            unfair = bytes(range(256 - 256 % sides, 256))
+            batches = (
+                self.generator.randbytes(4096).translate(faces, unfair) for _ in itertools.count()
+            )
+            self._dice[sides] = partial(next, itertools.chain.from_iterable(batches))
+        return self._dice[sides]
 
     def trials(self, days: int) -> Iterator[list[Standing]]:
         """Whole futures, each as its standing after every dawn, until the budget is spent."""
@@ -82,6 +97,23 @@ class Sampler:
                 return
             yield list(self._trial(days))
             self.budget.steps -= days * len(self.chain.day)
+
+    def waits(self, meets: Callable[[State, int], bool]) -> list[int]:
+        """The casts that each future takes to meet a goal, for as many as the budget allows."""
+        waits: list[int] = []
+        while len(waits) < MOST_TRIALS:
+            state, score, _, _ = self.chain.start
+            casts, moves = 0, itertools.cycle(self.chain.day)
+            while not meets(state, score):
+                if self.budget.spent:
+                    return waits
+                self.budget.steps -= 1
+                move = next(moves)
+                state, gain, _ = self._edge(state, move)
+                score += gain
+                casts += move == "cast"
+            waits.append(casts)
+        return waits
 
     def _trial(self, days: int) -> Iterator[Standing]:
         state, score, peak, seen = self.chain.start

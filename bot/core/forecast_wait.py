@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from statistics import fmean, stdev
 from typing import Any
 
 from bot.core.forecast_chain import Budget, Chain, OverBudget, State
+from bot.core.forecast_sample import FEWEST_TRIALS, Sampler
 from bot.core.world import World
 
 # A state, the score, and the index of the next move in the day.
@@ -27,25 +29,34 @@ class Equation:
     onward: dict[Place, float] = field(default_factory=lambda: defaultdict(float))
 
 
-def expected_casts(chain: Chain, goal: Goal, budget: Budget) -> float | None:
-    """The mean number of casts until a sheet meets the goal, as an absorbing chain gives it.
+def expected_casts(chain: Chain, goal: Goal, budget: Budget) -> tuple[float | None, float]:
+    """The mean number of casts until a sheet meets the goal, and its error 19 times in 20.
 
     It is infinite if the goal may never be met, and None if the budget is too small to tell.
+    Solving the chain may take half of the budget, and sampling the rest.
     """
 
     @cache
     def meets(state: State, score: int) -> bool:
         return goal(state.sheet.model_copy(update={"score": score}), state.world)
 
-    size = 4
     try:
-        while True:
-            casts, strays = _solve(_equations(chain, meets, size, budget), budget)
-            if strays < NEGLIGIBLE or casts == math.inf:
-                return casts
-            size += size if size > 32 else 4
+        return _solved(chain, meets, budget.half()), 0.0
     except OverBudget:
-        return None
+        waits = Sampler(chain, budget.half()).waits(meets)
+    if len(waits) < FEWEST_TRIALS:
+        return None, 0.0
+    return fmean(waits), 2 * stdev(waits) / math.sqrt(len(waits))
+
+
+def _solved(chain: Chain, meets: Callable[[State, int], bool], budget: Budget) -> float:
+    """Solve ever more of the chain, until what is left out no longer matters."""
+    size = 4
+    while True:
+        casts, strays = _solve(_equations(chain, meets, size, budget), budget)
+        if strays < NEGLIGIBLE:
+            return casts
+        size += size if size > 32 else 4
 
 
 def _equations(
@@ -104,12 +115,16 @@ def _solve(equations: dict[Place, Equation], budget: Budget) -> tuple[float, flo
     return (last.casts / leaves, last.strays / leaves) if leaves else (math.inf, 0.0)
 
 
-def days_to_clean(chain: Chain, days: int, budget: Budget) -> list[tuple[float, float]]:
-    """After each dawn, the chances of having been clean and of not, as far as the budget goes."""
+def days_to_clean(chain: Chain, days: int, budget: Budget) -> list[tuple[float, float]] | None:
+    """After each dawn, the chances of having been clean and of not, as far as the budget goes.
+
+    None if the days bring nothing new, so that it can never happen.
+    """
     weights = {(chain.start.state, chain.start.score): 1.0}
     clean, curve = 0.0, []
     try:
         for _ in range(days):
+            yesterday = weights.keys()
             for move in chain.day:
                 before, weights = weights, defaultdict(float)
                 for (state, score), weight in before.items():
@@ -122,6 +137,8 @@ def days_to_clean(chain: Chain, days: int, budget: Budget) -> list[tuple[float, 
                             clean += share
                         else:
                             weights[target, score + gain] += share
+            if not clean and weights.keys() == yesterday:
+                return None
             curve.append((clean, sum(weights.values())))
     except OverBudget:
         pass

@@ -85,6 +85,9 @@ class Descent(Generic[S]):
     recover: Callable[[Scene[S]], None] | None = None
     # The lowest score that `recover` and dawn can reach.
     clean: int = 0
+    # What `cast` and `recover` take for granted, each as a plain sentence for the user.
+    casting: str = ""
+    abstaining: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

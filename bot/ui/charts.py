@@ -25,7 +25,7 @@ GROUND, INK, FAINT, GRID = "#23242a", "#f2f3f5", "#b8bcc4", "#3a3c44"
 LINE, BAND, WARNING = "#d4b8ff", "#54437e", "#ffc861"
 # In points, on a figure 360 points wide.
 TITLE, TEXT, SMALL = 14, 11, 10
-LABEL_ROOM = 205
+LABEL_ROOM, SHORT_LABEL_ROOM = 205, 110
 # The least distance between labelled thresholds, as a share of the plot's height.
 LABEL_GAP = 0.095
 NAMED_MARKS = 6
@@ -190,9 +190,11 @@ def _draw_threshold(
         if max(before, after) > threshold.score and min(before, after) < above
     ]
     right = sum(crossings) < 0
+    # A line that wanders past both ends leaves room for only a short label.
+    room = LABEL_ROOM if not crossings or min(crossings) * max(crossings) > 0 else SHORT_LABEL_ROOM
     label = f"{threshold.score:,}: {threshold.label}"
     # Whole clauses read better than a cut word.
-    while ", " in label and _fit(label, SMALL, LABEL_ROOM) != label:
+    while ", " in label and _fit(label, SMALL, room) != label:
         label = label.rpartition(", ")[0]
     label = _fit(label, SMALL, LABEL_ROOM)
     axes.annotate(

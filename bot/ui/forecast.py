@@ -9,7 +9,7 @@ from bot.core.odds import percent
 from bot.core.system import Threshold
 from bot.core.text import count, escape
 
-THRESHOLD_LIMIT = 6
+THRESHOLD_LIMIT = 8
 
 
 def forecast_lines(forecast: Forecast) -> list[str]:
@@ -30,7 +30,7 @@ def forecast_lines(forecast: Forecast) -> list[str]:
         lines.append(f"Already reached: {escape(forecast.passed)}.")
     if forecast.wait:
         lines.append(_wait(forecast.wait, forecast.casts))
-    return [*lines, f"-# {_assumption(forecast)} {method(forecast)}"]
+    return [*lines, f"-# {_small_print(forecast)}"]
 
 
 def pace(forecast: Forecast) -> str:
@@ -40,7 +40,7 @@ def pace(forecast: Forecast) -> str:
 
 def method(forecast: Forecast) -> str:
     if forecast.trials is None:
-        return "Exact, not sampled."
+        return "The chances are exact."
     return (
         f"Too many states to be exact: sampled from {forecast.trials:,} trials with a fixed seed, "
         f"so chances are within ±{math.ceil(forecast.error * 100)} points, 19 times in 20."
@@ -93,6 +93,8 @@ def _chances(forecast: Forecast) -> list[str]:
     # Someone who is not casting need not be told of each threshold that they cannot reach.
     shown = [threshold for threshold in telling(reaching) if forecast.casts or reaching[threshold]]
     rows = [(f"reaches {t.score:,}: {escape(t.label)}", reaching[t]) for t in shown]
+    if shown and (lower := list(reaching).index(shown[0])):
+        rows[0] = (f"{rows[0][0]}, past {count(lower, 'lower threshold')}", rows[0][1])
     rows += [(escape(name), chance) for name, chance in forecast.watched.items() if chance]
     return [f"**{chance_text(chance, forecast)}** {what}" for what, chance in rows]
 
@@ -105,13 +107,16 @@ def _wait(wait: Wait, pace: int) -> str:
         return f"Casts to {goal}: no average, since at this pace it may never come."
     days = count(max(1, round(wait.casts / pace)), "day")
     casts = f"{wait.casts:,.1f}".removesuffix(".0")
-    return f"Casts to {goal}: **{casts}** on average (about {days})"
+    error = f", sampled to ±{math.ceil(wait.error * 10) / 10:,}" if wait.error else ""
+    return f"Casts to {goal}: **{casts}** on average{error} (about {days})"
 
 
 def _recovery(recovery: Recovery, days: int) -> list[str]:
     if recovery.by_day[0]:
         return ["Already as clean as abstaining can make them."]
     goal = f"Clean (down to {recovery.score})" if recovery.score else "Clean"
+    if recovery.never:
+        return [f"{goal}: **never** by abstaining alone. See `/rules`."]
     horizon = len(recovery.by_day) - 1
     if not recovery.by_day[-1]:
         return [f"{goal}: **not within {count(horizon, 'day')}** by abstaining. See `/rules`."]
@@ -127,8 +132,12 @@ def _recovery(recovery: Recovery, days: int) -> list[str]:
     return lines
 
 
-def _assumption(forecast: Forecast) -> str:
-    if not forecast.casts:
-        return "Assumes no magic, every chance to recover by waiting taken, and no help from a GM."
-    beyond = f" The average runs on past day {forecast.days}." if forecast.wait else ""
-    return f"Assumes this pace, a dawn after each day, and no cure or GM's ruling.{beyond}"
+def _small_print(forecast: Forecast) -> str:
+    pace = "this pace" if forecast.casts else "no magic"
+    sentences = [
+        f"Assumes {pace}, a dawn each day, and no other action or GM's ruling.",
+        escape(forecast.assumes),
+        f"The average runs on past day {forecast.days}." if forecast.wait else "",
+        method(forecast),
+    ]
+    return " ".join(filter(None, sentences))

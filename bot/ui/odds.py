@@ -17,7 +17,7 @@ def odds_lines(odds: Odds) -> list[str]:
     name = escape(odds.score_name)
     if set(odds.scores) == {odds.score}:
         return [*lines, f"{name} stays at **{odds.score:,}**"]
-    lines.append(f"{name} {odds.score:,} → {_scores(odds.scores)}")
+    lines.append(f"{name} after: {_scores(odds.scores)}")
     gain = odds.expected_gain
     lines.append(f"Expected {'loss' if gain < 0 else 'gain'}: **{_amount(abs(gain))}**")
     if odds.threshold and max(odds.scores) > odds.score:

@@ -47,4 +47,6 @@ DESCENT = Descent[PathfinderSheet](
     essence=_essence,
     watched=("possession attempt", "possessed"),
     recover=_recover,
+    casting="Nobody atones, and a possessed caster casts on.",
+    abstaining="Only abstinence counts here. Atonement is quicker.",
 )

@@ -34,4 +34,5 @@ DESCENT = Descent[RedDiceSheet](
     cast=_cast,
     essence=_essence,
     watched=("may die",),
+    casting="Every cast uses Red Dice, until the pool is full. The GM spares the caster.",
 )

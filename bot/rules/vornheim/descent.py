@@ -32,4 +32,5 @@ DESCENT = Descent[VornheimSheet](
     cast=_cast,
     essence=_essence,
     watched=("new mutation",),
+    casting="A named spell is overcast once it leaves memory, an unnamed one never. Nobody dies.",
 )
