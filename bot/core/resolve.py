@@ -8,12 +8,14 @@ from bot.core.scene import Scene
 from bot.core.sheet import Sheet
 
 
-def resolve(scene: Scene[Any], rule: Callable[[Scene[Any]], None]) -> None:
-    """Run a rule, then tell which standing effects began or ended with it."""
-    before = scene.sheet.model_copy()
+def resolve(scene: Scene[Any], rule: Callable[[Scene[Any]], None]) -> bool:
+    """Run a rule, tell which standing effects began or ended, and say if the sheet changed."""
+    fields = dict(vars(scene.sheet))
     rule(scene)
-    if vars(scene.sheet) != vars(before):
-        tell_effects(scene, before)
+    changed: bool = vars(scene.sheet) != fields
+    if changed:
+        tell_effects(scene, scene.sheet.model_copy(update=fields))
+    return changed
 
 
 def tell_effects(scene: Scene[Any], before: Sheet | None) -> None:

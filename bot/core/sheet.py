@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-SCORE_LIMIT = 1_000_000
+SCORE_LIMIT = 10_000
 Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     ColumnElement,
-    Row,
     Select,
     and_,
     bindparam,
@@ -62,7 +61,7 @@ def upsert(connection: AsyncConnection) -> Any:
     return sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
 
 
-def _campaign(row: Row[Any]) -> Campaign:
+def _campaign(row: Sequence[Any]) -> Campaign:
     campaign_id, guild_id, system, name, day, state, *rest = row[: len(campaigns.c)]
     return Campaign(campaign_id, guild_id, system, state | {"name": name, "day": day}, *rest)
 
@@ -81,7 +80,7 @@ def _columns(campaign: Campaign) -> dict[str, Any]:
     }
 
 
-async def _all(connection: AsyncConnection, query: Select[Any]) -> list[Campaign]:
+async def _all(connection: AsyncConnection, query: Select[*tuple[Any, ...]]) -> list[Campaign]:
     return [_campaign(row) for row in await connection.execute(query)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Row, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.records import Character, Fields
@@ -29,7 +29,7 @@ _ADD_MARKS = insert(mutations)
 
 
 @cache
-def _query(dialect: str, by: str) -> Select[Any]:
+def _query(dialect: str, by: str) -> Select[*tuple[Any, ...]]:
     """Marks come along as JSON, which spares each command a second statement."""
     gather, array = (
         (func.json_group_array, func.json_array)
@@ -53,11 +53,11 @@ def _query(dialect: str, by: str) -> Select[Any]:
     return query.where(wanted[by]).order_by(characters.c.id)
 
 
-async def _rows(connection: AsyncConnection, by: str, ids: object) -> Sequence[Row[Any]]:
+async def _rows(connection: AsyncConnection, by: str, ids: object) -> Sequence[Sequence[Any]]:
     return (await connection.execute(_query(connection.dialect.name, by), {"ids": ids})).all()
 
 
-def _character(row: Row[Any]) -> Character:
+def _character(row: Sequence[Any]) -> Character:
     _, character_id, key, fields, marks, player_id, player_name, *columns = row
     fields.update((name, value) for name, value in zip(_COLUMNS, columns, strict=True) if value)
     if marks:

@@ -14,9 +14,11 @@ async def memberships(connection: AsyncConnection, user_id: int) -> dict[int, Me
     return {row[0]: Member(*row[1:]) for row in await connection.execute(query)}
 
 
-async def erase_member(connection: AsyncConnection, member_id: int) -> None:
+async def erase_member(connection: AsyncConnection, campaign_id: int, member_id: int) -> None:
     """Blank the member, and delete their characters with every change that was theirs."""
-    await connection.execute(delete(prompts).where(prompts.c.member_id == member_id))
+    # A prompt about no one character, such as an undo's, may name any of them.
+    theirs = (prompts.c.member_id == member_id) | prompts.c.character_id.is_(None)
+    await connection.execute(delete(prompts).where(prompts.c.campaign_id == campaign_id, theirs))
     await connection.execute(delete(characters).where(characters.c.owner == member_id))
     emptied = ~exists().where(changes.c.entry_id == entries.c.id)
     await connection.execute(delete(entries).where(entries.c.actor_id == member_id, emptied))

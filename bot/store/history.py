@@ -37,7 +37,7 @@ _IN_FORCE = and_(changes.c.undone_by.is_(None), ~changes.c.reversal)
 
 async def _read(
     connection: AsyncConnection,
-    query: Select[Any],
+    query: Select[*tuple[Any, ...]],
     campaigns: Mapping[int, Campaign],
     loaded: Sequence[Character] = (),
 ) -> list[Entry]:
@@ -82,12 +82,12 @@ class History:
     ) -> None:
         self._connection, self._campaign, self._loaded = connection, campaign, loaded
 
-    async def _find(self, query: Select[Any]) -> list[Entry]:
+    async def _find(self, query: Select[*tuple[Any, ...]]) -> list[Entry]:
         return await _read(
             self._connection, query, {self._campaign.id: self._campaign}, self._loaded
         )
 
-    def _of(self, character: Character | None = None) -> Select[Any]:
+    def _of(self, character: Character | None = None) -> Select[*tuple[Any, ...]]:
         if character:
             return _JOINED.where(changes.c.character_id == character.id)
         return _JOINED.where(changes.c.campaign_id == self._campaign.id)
@@ -108,7 +108,7 @@ class History:
     async def in_force(
         self, character: Character | None, limit: int, kinds: Collection[str] | None = None
     ) -> list[Entry]:
-        """The newest changes that are not undone: of the kinds given, or all but scheduled dawns."""
+        """The newest changes not undone: of the kinds given, or all but scheduled dawns."""
         kind = entries.c.kind != "dawn" if kinds is None else entries.c.kind.in_(kinds)
         query = self._of(character).where(_IN_FORCE, kind)
         return await self._find(query.order_by(changes.c.id.desc()).limit(limit))

@@ -87,14 +87,11 @@ async def mark_undone(
 
 
 async def dismiss_notices(
-    connection: AsyncConnection, campaign_id: int, codes: Collection[str]
+    connection: AsyncConnection, entry: Entry, *, older: bool = False
 ) -> None:
-    named = select(entries.c.id).where(
-        entries.c.campaign_id == campaign_id, entries.c.code.in_(codes)
-    )
-    await connection.execute(
-        update(changes).where(changes.c.entry_id.in_(named)).values(notice=False)
-    )
+    which = changes.c.entry_id <= entry.id if older else changes.c.entry_id == entry.id
+    query = update(changes).where(changes.c.campaign_id == entry.campaign.id, changes.c.notice)
+    await connection.execute(query.where(which).values(notice=False))
 
 
 async def has_interaction(connection: AsyncConnection, interaction_id: int) -> bool:

@@ -1,7 +1,6 @@
 """Requests that wait for a button."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from sqlalchemy import delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -18,7 +17,8 @@ class StoredPrompt:
     character_id: int | None
     interaction_id: int | None
     request: Fields
-    about: list[list[Any]]
+    # The question, as lines of Markdown.
+    about: list[str]
     choices: list[str]
     # Of the sheet and the question as they stood, to tell when either has changed.
     fingerprint: str

@@ -4,6 +4,8 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.core.events import Told
+
 # Flat JSON values by name. A value equal to its default is left out.
 Fields = dict[str, Any]
 # No vowels, so that a code spells nothing, and nothing that reads as another letter.
@@ -91,6 +93,8 @@ class Change:
     reversal: bool = False
     id: int = 0
     undone_by: int | None = None
+    # The events, once they have been unpacked.
+    told: list[Told] | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True)

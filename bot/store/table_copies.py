@@ -17,10 +17,12 @@ def hash_of(rows: Rows) -> str:
     return hashlib.sha256(to_json(rows)).hexdigest()[:32]
 
 
-async def add(connection: AsyncConnection, campaign_id: int, rows: Rows) -> str:
-    values = {"campaign_id": campaign_id, "hash": hash_of(rows), "rows": rows}
+async def add(connection: AsyncConnection, campaign_id: int, rows: Rows, copy: str = "") -> str:
+    """Store rows, and return their hash. An import gives the one that its ledger uses."""
+    copy = copy or hash_of(rows)
+    values = {"campaign_id": campaign_id, "hash": copy, "rows": rows}
     await connection.execute(upsert(connection)(table_copies).on_conflict_do_nothing(), values)
-    return hash_of(rows)
+    return copy
 
 
 async def get(connection: AsyncConnection, campaign_id: int, wanted: str) -> Rows:

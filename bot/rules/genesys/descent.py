@@ -36,6 +36,8 @@ def _essence(sheet: GenesysSheet, world: World) -> GenesysSheet:
 
 
 DESCENT = Descent[GenesysSheet](
+    casting="Each spell is cast with no boost dice, setback dice or upgrades.",
+    abstaining="Each recovery check is made on the day that it falls due.",
     end=f"Rank {UNMISTAKABLE}",
     reached=lambda sheet, world: sheet.score >= UNMISTAKABLE,
     cast=_cast,

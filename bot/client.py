@@ -1,0 +1,134 @@
+"""The bot: its parts put together, started and stopped in order."""
+
+import logging
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.campaign import Campaigns
+from bot.cogs.character import Characters
+from bot.cogs.clicks import Clicks
+from bot.cogs.desk import Desk
+from bot.cogs.gm import GameMaster
+from bot.cogs.play import Play
+from bot.cogs.privacy import Privacy
+from bot.cogs.system import SystemCog
+from bot.cogs.tables import Tables
+from bot.core.errors import Refusal
+from bot.courier import PERMISSIONS, Courier
+from bot.rules import SYSTEMS
+from bot.scheduler import Scheduler
+from bot.service import posts, privacy
+from bot.settings import Settings
+from bot.store.engine import Database
+from bot.store.migrate import migrate
+from bot.ui.reply import Reply
+from bot.ui.respond import respond
+
+log = logging.getLogger(__name__)
+
+
+class Tree(app_commands.CommandTree["CorruptionBot"]):
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        """Errors from before a command's body, or outside its use case, get the same handler."""
+
+        async def fail() -> Reply:
+            if isinstance(error, app_commands.TransformerError):
+                raise Refusal("That member or channel is not in this server, or I cannot see it.")
+            if isinstance(
+                error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+            ):
+                raise Refusal("That command has just changed. Restart Discord, and try again.")
+            raise error
+
+        await respond(interaction, fail())
+
+
+class CorruptionBot(commands.AutoShardedBot):
+    def __init__(self, settings: Settings) -> None:
+        sharding: dict[str, Any] = settings.model_dump(include={"shard_count", "shard_ids"})
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            tree_cls=Tree,
+            **sharding,
+        )
+        self.settings = settings
+        count, ids = settings.shard_count, settings.shard_ids
+        self.own_shards = (count, ids) if count and ids else None
+        self.database = Database(settings.database_url)
+        courier = Courier(self, self.database, self.own_shards)
+        self.desk = Desk(self.database, courier)
+        self.scheduler = Scheduler(
+            self, self.database, courier, self.own_shards, settings.scheduler_interval
+        )
+
+    async def setup_hook(self) -> None:
+        await migrate(self.database)
+        await self.load_cogs()
+        # Commands are global, so one process speaks for all the shards.
+        if self.own_shards is None or 0 in self.own_shards[1]:
+            await self.sync_commands()
+        self.scheduler.start()
+        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        log.info("Invite the bot to a server with %s", invite)
+
+    async def load_cogs(self) -> None:
+        for cog in (Play, Characters, Campaigns, GameMaster, Tables, Privacy, Clicks):
+            await self.add_cog(cog(self.desk))
+        for system in SYSTEMS.values():
+            await self.add_cog(SystemCog(self.desk, system))
+
+    async def sync_commands(self) -> None:
+        """Discord limits how often commands may be replaced, so leave them be when they match."""
+        wanted = {c.name: _essentials(c.to_dict(self.tree)) for c in self.tree.get_commands()}
+        held = await self.http.get_global_commands(self.application_id or 0)
+        if wanted != {command["name"]: _essentials(command) for command in held}:
+            await self.tree.sync()
+            log.info("The commands had changed, and were sent to Discord")
+
+    async def on_ready(self) -> None:
+        # A server in an outage is still listed, as unavailable.
+        joined = {guild.id for guild in self.guilds}
+        await privacy.reconcile(self.database, joined, discord.utils.utcnow(), self.own_shards)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await privacy.note_presence(self.database, guild.id, discord.utils.utcnow(), here=True)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await privacy.note_presence(self.database, guild.id, discord.utils.utcnow(), here=False)
+
+    async def on_guild_channel_update(self, _: Any, changed: discord.abc.GuildChannel) -> None:
+        await posts.retry_in_guild(self.database, changed.guild.id, discord.utils.utcnow())
+
+    async def on_guild_role_update(self, _: Any, changed: discord.Role) -> None:
+        await posts.retry_in_guild(self.database, changed.guild.id, discord.utils.utcnow())
+
+    async def close(self) -> None:
+        """Finish the work in hand, and only then hang up."""
+        await self.desk.finish()
+        await self.scheduler.stop()
+        await super().close()
+        await self.database.close()
+
+
+def _essentials(command: Any) -> Any:
+    """What defines a command, less what Discord adds to it or leaves out as a default."""
+    plain = ("name", "description", "type", "required", "autocomplete", "value", "contexts")
+    found = {key: command[key] for key in plain if command.get(key)}
+    found["channel_types"] = sorted(command.get("channel_types") or ())
+    return found | {k: list(map(_essentials, command.get(k) or ())) for k in ("options", "choices")}
+
+
+def create_bot(**overrides: Any) -> CorruptionBot:
+    """The bot, unstarted, with any setting overridden. It needs no token until it is run."""
+    return CorruptionBot(Settings(**overrides))

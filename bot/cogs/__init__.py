@@ -1,0 +1,1 @@
+"""Slash commands and buttons. Each hands its options to the service, and shows the result."""

@@ -1,0 +1,144 @@
+"""/campaign"""
+
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.cogs.desk import Desk, completes, player_of, readable_channels, text
+from bot.core.errors import Refusal
+from bot.core.text import clean
+from bot.courier import missing_permissions, open_to_all
+from bot.rules import SYSTEMS
+from bot.service import campaigns, export_reader, exporting, importing, settings, suggestions
+from bot.service.caller import Caller, Request
+from bot.service.characters import Player
+from bot.service.results import Notice
+from bot.store.engine import Database
+from bot.ui.campaigns import founded_reply, imported_reply, listing_reply, settings_reply
+from bot.ui.outcomes import download_reply
+
+Bindable = (
+    discord.TextChannel
+    | discord.CategoryChannel
+    | discord.ForumChannel
+    | discord.VoiceChannel
+    | discord.Thread
+)
+WHERE = "A channel, thread or category (default: here)"
+
+
+class Campaigns(commands.GroupCog, name="campaign", description="Start and set up campaigns"):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    @app_commands.command(description="Start a campaign in this channel, as its GM")
+    @app_commands.describe(
+        name="What to call it",
+        system="Whose corruption rules to play",
+        clock="daily: a dawn every real day. gm: only by /gm advance",
+        timezone="For the daily dawn at 06:00 (default UTC)",
+    )
+    @app_commands.choices(
+        system=[app_commands.Choice(name=s.title, value=s.key) for s in SYSTEMS.values()]
+    )
+    @app_commands.autocomplete(timezone=completes(suggestions.timezones))
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        system: str,
+        clock: Literal["daily", "gm"] | None,
+        timezone: str | None,
+    ) -> None:
+        given = text(name), system, clock, text(timezone)
+        await self.desk.show(interaction, founded_reply, campaigns.create, *given)
+
+    @app_commands.command(name="settings", description="GM: see every setting")
+    async def show_settings(self, interaction: Interaction) -> None:
+        await self.desk.show(interaction, settings_reply, settings.show)
+
+    @app_commands.command(name="set", description="GM: change a setting")
+    @app_commands.describe(setting="Which setting", value="Its new value")
+    @app_commands.autocomplete(
+        setting=completes(suggestions.SETTINGS), value=completes(suggestions.VALUES)
+    )
+    async def change(self, interaction: Interaction, setting: str, value: str) -> None:
+        channels = {
+            c.id: settings.Channel(c.name, open_to_all(c), missing_permissions(c))
+            for c in readable_channels(interaction)
+        }
+        await self.desk.do(interaction, settings.change, setting, value, channels)
+
+    @app_commands.command(name="list", description="This server's campaigns, and their channels")
+    async def list_campaigns(self, interaction: Interaction) -> None:
+        await self.desk.show(interaction, listing_reply, campaigns.listing)
+
+    @app_commands.command(description="GM: play a campaign in another channel too")
+    @app_commands.describe(name="Which campaign", channel=WHERE)
+    @app_commands.autocomplete(name=completes(suggestions.CAMPAIGNS))
+    async def bind(
+        self, interaction: Interaction, name: str | None, channel: Bindable | None
+    ) -> None:
+        await self.desk.do(interaction, campaigns.bind, text(name), channel and channel.id)
+
+    @app_commands.command(description="GM: stop playing a campaign in a channel")
+    @app_commands.describe(channel=WHERE)
+    async def unbind(self, interaction: Interaction, channel: Bindable | None) -> None:
+        await self.desk.do(interaction, campaigns.unbind, channel and channel.id)
+
+    @app_commands.command(description="Add or remove a GM. Takes Manage Server")
+    @app_commands.describe(
+        member="A person", role="Or everyone with a role", remove="True takes the rights away"
+    )
+    async def gm(
+        self,
+        interaction: Interaction,
+        member: discord.Member | None,
+        role: discord.Role | None,
+        remove: bool = False,
+    ) -> None:
+        async def name_gm(database: Database, caller: Caller) -> Notice:
+            who = Player(role.id, clean(role.name)) if role else player_of(member)
+            if who is None or (member and role):
+                raise Refusal("Give a `member` or a `role`, one at a time.")
+            return await campaigns.name_gm(database, caller, who, role=bool(role), remove=remove)
+
+        await self.desk.do(interaction, name_gm)
+
+    @app_commands.command(description="GM: delete this campaign, after asking")
+    async def delete(self, interaction: Interaction) -> None:
+        await self.desk.request(interaction, Request(op="delete campaign"))
+
+    @app_commands.command(description="Bring back a campaign deleted in the last 30 days")
+    @app_commands.describe(name="Which campaign")
+    @app_commands.autocomplete(name=completes(suggestions.DELETED_CAMPAIGNS))
+    async def restore(self, interaction: Interaction, name: str) -> None:
+        await self.desk.do(interaction, campaigns.restore, name)
+
+    @app_commands.command(description="GM: get the whole campaign as a file")
+    async def export(self, interaction: Interaction) -> None:
+        await self.desk.show(interaction, download_reply, exporting.export)
+
+    @app_commands.command(name="import", description="Make a campaign here from an exported file")
+    @app_commands.describe(file="A file from /campaign export", name="A new name for it")
+    async def import_campaign(
+        self, interaction: Interaction, file: discord.Attachment, name: str | None
+    ) -> None:
+        async def is_here(user_id: int) -> bool:
+            assert interaction.guild
+            try:
+                await interaction.guild.fetch_member(user_id)
+            except discord.NotFound:
+                return False
+            return True
+
+        async def read(database: Database, caller: Caller) -> importing.Imported:
+            campaigns.require_manager(caller, "Importing a campaign")
+            if file.size > export_reader.FILE_LIMIT:
+                raise Refusal(export_reader.TOO_LARGE)
+            data = await file.read()
+            return await importing.import_campaign(database, caller, data, text(name), is_here)
+
+        await self.desk.show(interaction, imported_reply, read)

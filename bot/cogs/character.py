@@ -1,0 +1,60 @@
+"""/character"""
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.cogs.desk import Desk, completes, player_of, text
+from bot.cogs.generated import action_command
+from bot.rules import corrections
+from bot.service import characters, suggestions, views
+from bot.service.caller import Caller, Request
+from bot.service.results import Report
+from bot.store.engine import Database
+from bot.ui.sheets import characters_reply
+
+OWN = completes(suggestions.CONTROLLED)
+WHO = "Which character (default: your own)"
+
+
+class Characters(commands.GroupCog, name="character", description="Manage your characters"):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        assert self.app_command
+        for action in (corrections.DESCRIBE, corrections.RETIRE):
+            self.app_command.add_command(action_command(desk, action))
+
+    @app_commands.command(name="list", description="The characters that you can act for")
+    async def list_characters(self, interaction: Interaction) -> None:
+        await self.desk.show(interaction, characters_reply, views.own_characters)
+
+    @app_commands.command(description="Choose who your commands act for")
+    @app_commands.describe(character="Which character")
+    @app_commands.autocomplete(character=OWN)
+    async def use(self, interaction: Interaction, character: str) -> None:
+        await self.desk.do(interaction, characters.use, character)
+
+    @app_commands.command(description="Give a character a new name")
+    @app_commands.describe(name="The new name", character=WHO)
+    @app_commands.autocomplete(character=OWN)
+    async def rename(self, interaction: Interaction, name: str, character: str | None) -> None:
+        await self.desk.do(interaction, characters.rename, text(character), text(name))
+
+    @app_commands.command(description="Hand a character to another player")
+    @app_commands.describe(player="Who plays them now (GM: leave out for nobody)", character=WHO)
+    @app_commands.autocomplete(character=OWN)
+    async def transfer(
+        self, interaction: Interaction, player: discord.Member | None, character: str | None
+    ) -> None:
+        async def transfer(database: Database, caller: Caller) -> Report:
+            return await characters.transfer(database, caller, text(character), player_of(player))
+
+        await self.desk.do(interaction, transfer)
+
+    @app_commands.command(description="Delete a character, after asking")
+    @app_commands.describe(character=WHO)
+    @app_commands.autocomplete(character=OWN)
+    async def delete(self, interaction: Interaction, character: str | None) -> None:
+        await self.desk.request(
+            interaction, Request(op="delete character", character=text(character))
+        )

@@ -1,0 +1,110 @@
+"""/gm"""
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.cogs.desk import Desk, completes, text
+from bot.cogs.generated import action_command
+from bot.core.options import tidy
+from bot.rules import corrections
+from bot.service import characters, days, inbox, suggestions
+from bot.service.caller import Request
+from bot.ui.inbox import inbox_reply
+
+ANYONE = completes(suggestions.ANYONE)
+
+
+class GameMaster(commands.GroupCog, name="gm", description="Adjudicate, correct and pass time"):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        assert self.app_command
+        marks = app_commands.Group(name="mutation", description="Marks, insanities and afflictions")
+        tables = {"name": suggestions.ROWS, "table": suggestions.TABLES}
+        marks.add_command(action_command(desk, corrections.ADD_MARK, None, **tables))
+        marks.add_command(action_command(desk, corrections.REMOVE_MARK))
+        for made in (
+            action_command(desk, corrections.SET),
+            action_command(desk, corrections.ADJUST),
+            action_command(desk, corrections.CONDITION, name=suggestions.CONDITIONS),
+            marks,
+        ):
+            self.app_command.add_command(made)
+
+    @app_commands.command(description="Take back the latest entry, or any other")
+    @app_commands.describe(
+        character="The latest entry about this character", entry="An entry's code, from /history"
+    )
+    @app_commands.autocomplete(character=ANYONE, entry=completes(suggestions.IN_FORCE))
+    async def undo(
+        self, interaction: Interaction, character: str | None, entry: str | None
+    ) -> None:
+        request = Request(op="undo", character=text(character), options=tidy({"entry": entry}))
+        await self.desk.request(interaction, request)
+
+    @app_commands.command(description="Correct a cast, keeping its dice")
+    @app_commands.describe(
+        entry="Which cast (default: the latest)",
+        level="The right level",
+        modifier="The right bonus or penalty",
+        spell="The right spell",
+        character="The latest cast by this character",
+    )
+    @app_commands.autocomplete(
+        entry=completes(suggestions.CASTS), spell=completes(suggestions.SPELLS), character=ANYONE
+    )
+    async def amend(
+        self,
+        interaction: Interaction,
+        entry: str | None,
+        level: int | None,
+        modifier: int | None,
+        spell: str | None,
+        character: str | None,
+    ) -> None:
+        options = tidy({"entry": entry, "level": level, "modifier": modifier, "spell": spell})
+        request = Request(op="amend", character=text(character), options=options)
+        await self.desk.request(interaction, request)
+
+    @app_commands.command(description="Pass days now, with a dawn for each")
+    @app_commands.rename(resting="except")
+    @app_commands.describe(
+        days="How many, up to 365",
+        dice="Faces that you rolled yourself, in order",
+        resting="Characters who take no dawns, with commas",
+    )
+    @app_commands.autocomplete(resting=completes(suggestions.SEVERAL))
+    async def advance(
+        self, interaction: Interaction, days: int, dice: str | None, resting: str | None
+    ) -> None:
+        options = tidy({"days": days, "except": resting})
+        await self.desk.request(
+            interaction, Request(op="advance", options=options, dice=text(dice))
+        )
+
+    @app_commands.command(description="Stop the daily dawn. Paused days are skipped")
+    async def pause(self, interaction: Interaction) -> None:
+        await self.desk.do(interaction, days.pause, True)
+
+    @app_commands.command(description="Start the daily dawn again")
+    async def resume(self, interaction: Interaction) -> None:
+        await self.desk.do(interaction, days.pause, False)
+
+    @app_commands.command(name="inbox", description="Secrets, prompts and open decisions")
+    async def show_inbox(self, interaction: Interaction) -> None:
+        await self.desk.show(interaction, inbox_reply, inbox.show)
+
+    @app_commands.command(description="Show everyone a secret roll, condition or character")
+    @app_commands.describe(
+        character="A hidden character, or one with a secret condition", entry="A secret roll"
+    )
+    @app_commands.autocomplete(character=ANYONE, entry=completes(suggestions.SECRETS))
+    async def reveal(
+        self, interaction: Interaction, character: str | None, entry: str | None
+    ) -> None:
+        await self.desk.do(interaction, inbox.reveal, text(entry), text(character))
+
+    @app_commands.command(description="Make a character exist only for GMs")
+    @app_commands.describe(character="Which character")
+    @app_commands.autocomplete(character=ANYONE)
+    async def hide(self, interaction: Interaction, character: str) -> None:
+        await self.desk.do(interaction, characters.hide, character)

@@ -1,0 +1,52 @@
+"""A rule system's own commands: create, edit, and one for each of its actions."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.cogs.desk import Desk, player_of
+from bot.cogs.generated import CHARACTER, Option, action_command, command, options_of
+from bot.core.options import tidy
+from bot.core.system import System
+from bot.service import characters, suggestions
+from bot.service.caller import Caller
+from bot.service.results import Report
+from bot.store.engine import Database
+
+PLAYER = Option(discord.Member, "GM: who plays them")
+RESET = Option(str, "A field to put back to its default", source=suggestions.OPTIONAL_FIELDS)
+
+
+class SystemCog(commands.Cog):
+    """One of these serves each system in the registry."""
+
+    def __init__(self, desk: Desk, system: System[Any]) -> None:
+        self.desk, self.system = desk, system
+        self.__cog_name__ = system.title
+        group = app_commands.Group(name=system.key, description=f"Corruption in {system.title}")
+        fields, newcomer = options_of(system.sheet), options_of(characters.Newcomer)
+        new = {"name": newcomer.pop("name"), **fields, **newcomer, "player": PLAYER}
+        optional = {name: replace(option, required=False) for name, option in fields.items()}
+        changes = {**optional, "reset": RESET, "character": CHARACTER}
+        group.add_command(command("create", "Make a character", new, self.create))
+        group.add_command(command("edit", "Change a character's sheet", changes, self.edit))
+        for action in system.actions:
+            group.add_command(action_command(desk, action, system.key))
+        self.__cog_app_commands__ = [group]
+
+    async def create(self, interaction: Interaction, given: dict[str, Any]) -> None:
+        member = given.pop("player")
+
+        async def create(database: Database, caller: Caller) -> Report:
+            player = player_of(member)
+            return await characters.create(database, caller, self.system.key, tidy(given), player)
+
+        await self.desk.do(interaction, create)
+
+    async def edit(self, interaction: Interaction, given: dict[str, Any]) -> None:
+        fields = tidy(given)
+        typed = fields.pop("character", None)
+        await self.desk.do(interaction, characters.edit, self.system.key, typed, fields)

@@ -1,0 +1,108 @@
+"""/table"""
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.cogs.desk import Desk, completes, text
+from bot.core.errors import Refusal
+from bot.core.options import tidy
+from bot.core.table_limits import MAX_BYTES, TOO_LARGE
+from bot.service import suggestions, tables
+from bot.service.caller import Caller
+from bot.service.results import Report
+from bot.store.engine import Database
+from bot.ui.outcomes import download_reply
+from bot.ui.tables import table_reply, table_roll_reply, tables_reply
+
+TABLES = completes(suggestions.TABLES)
+WHICH = "Which table"
+
+
+class Tables(commands.GroupCog, name="table", description="GM: this campaign's tables and lists"):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    @app_commands.command(name="list", description="Every table, and whose it is")
+    async def list_tables(self, interaction: Interaction) -> None:
+        await self.desk.show(interaction, tables_reply, tables.listing)
+
+    @app_commands.command(description="Read a table")
+    @app_commands.describe(table=WHICH)
+    @app_commands.autocomplete(table=TABLES)
+    async def show(self, interaction: Interaction, table: str) -> None:
+        await self.desk.show(interaction, table_reply, tables.show, table)
+
+    @app_commands.command(description="Roll on a table, changing no sheet")
+    @app_commands.describe(table=WHICH, dice="The face that you rolled", secret="Only you see it")
+    @app_commands.autocomplete(table=TABLES)
+    async def roll(
+        self, interaction: Interaction, table: str, dice: str | None, secret: bool = False
+    ) -> None:
+        await self.desk.show(interaction, table_roll_reply, tables.roll, table, dice, secret)
+
+    @app_commands.command(description="Change, add or remove one row")
+    @app_commands.describe(
+        table=WHICH,
+        row="Its number or its name",
+        name="A new name",
+        description="A new description, or - for none",
+        effect="A new effect, or - for none",
+        details="The table's other columns, such as cr=3, hd=4",
+        remove="True takes the row out",
+    )
+    @app_commands.autocomplete(table=TABLES, row=completes(suggestions.ROWS))
+    async def edit(
+        self,
+        interaction: Interaction,
+        table: str,
+        row: str,
+        name: str | None,
+        description: str | None,
+        effect: str | None,
+        details: str | None,
+        remove: bool = False,
+    ) -> None:
+        cells = {"name": name, "description": description, "effect": effect, "details": details}
+        given = tidy(cells) | {"row": row, "remove": remove}
+        await self.desk.do(interaction, tables.edit, table, given)
+
+    @app_commands.command(description="Get a table as a CSV file")
+    @app_commands.describe(table=WHICH)
+    @app_commands.autocomplete(table=TABLES)
+    async def export(self, interaction: Interaction, table: str) -> None:
+        await self.desk.show(interaction, download_reply, tables.export, table)
+
+    @app_commands.command(description="Go back to the bundled table")
+    @app_commands.describe(table=WHICH)
+    @app_commands.autocomplete(table=TABLES)
+    async def reset(self, interaction: Interaction, table: str) -> None:
+        await self.desk.do(interaction, tables.reset, table)
+
+    @app_commands.command(name="import", description="Replace a table with your own")
+    @app_commands.describe(table=WHICH, file="CSV, TSV or text. Leave it out to paste the rows")
+    @app_commands.autocomplete(table=TABLES)
+    async def import_table(
+        self, interaction: Interaction, table: str, file: discord.Attachment | None
+    ) -> None:
+        if file is None:
+            await interaction.response.send_modal(_paste_form(table))
+            return
+
+        async def upload(database: Database, caller: Caller) -> Report:
+            if file.size > MAX_BYTES:
+                raise Refusal(TOO_LARGE)
+            return await tables.upload(database, caller, table, await file.read())
+
+        await self.desk.do(interaction, upload)
+
+
+def _paste_form(table: str) -> discord.ui.Modal:
+    """A command's options hold one line, so rows are pasted into a form."""
+    form = discord.ui.Modal(title="Paste a table", custom_id=f"paste:0:{(text(table) or '')[:90]}")
+    rows: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="text", style=discord.TextStyle.paragraph, placeholder="1-50 Gills\n51-00 Antlers"
+    )
+    form.add_item(discord.ui.Label(text="One row a line", component=rows))
+    form.stop()
+    return form

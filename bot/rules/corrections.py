@@ -1,0 +1,240 @@
+"""Changes that a GM, or a player, makes to a sheet in any system."""
+
+from dataclasses import replace
+from typing import Any
+
+from bot.core.errors import Refusal
+from bot.core.events import Event
+from bot.core.options import Options, name_option, option
+from bot.core.rolls import Sum
+from bot.core.scene import Scene, mark_from
+from bot.core.sheet import SCORE_LIMIT, Mark, Sheet
+from bot.core.system import Action
+from bot.core.tables import Table
+from bot.core.text import TEXT_LIMIT, fold, match, quote, signed, suggest
+from bot.core.world import World
+
+ADJUST_LIMIT = 1000
+MARK_LIMIT = 500
+CONDITION_LIMIT = 25
+
+
+class Corrected(Event):
+    leads = True
+    reason: str = ""
+
+    def line(self) -> str:
+        return "is changed by the GM" + (f": {self.reason}" if self.reason else "")
+
+
+class Adjusted(Event):
+    leads = True
+    points: int
+    reason: str = ""
+
+    def line(self) -> str:
+        return f"takes {signed(self.points)} from the GM" + (self.reason and f": {self.reason}")
+
+
+class Reworded(Event):
+    leads = True
+    old_name: str
+    name: str
+    description: str
+
+    def line(self) -> str:
+        renamed = f" as **{self.name}**" if self.name != self.old_name else ""
+        text = f"\n> {self.description}" if self.description else ""
+        return f"rewords *{self.old_name}*{renamed}{text}"
+
+
+class Retired(Event):
+    leads = True
+    retired: bool
+
+    def line(self) -> str:
+        return "retires, and takes no more dawns" if self.retired else "returns to play"
+
+
+class DeathAsked(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "will be **dead**, and take no more dawns."
+
+
+def _suggest_marks(typed: str, world: World, sheet: Sheet | None) -> list[str]:
+    return suggest(typed, [mark.name for mark in sheet.marks]) if sheet else []
+
+
+def _reason() -> Any:
+    return option("Why, for the history", "", length=TEXT_LIMIT)
+
+
+class SetOptions(Options):
+    score: int | None = option("The new score", None, low=0, high=SCORE_LIMIT)
+    pool: int | None = option("The new pool, where there is one", None, low=0, high=SCORE_LIMIT)
+    reason: str = _reason()
+
+
+class AdjustOptions(Options):
+    points: int = option("A gain, or a loss such as -2", low=-ADJUST_LIMIT, high=ADJUST_LIMIT)
+    reason: str = _reason()
+
+
+class AddMarkOptions(Options):
+    name: str | None = option("A row, or your own words (default: roll)", None, length=200)
+    description: str = option("What it looks like", "", length=TEXT_LIMIT)
+    table: str | None = name_option("The table to take it from", None)
+
+
+class RemoveMarkOptions(Options):
+    name: str = option("The mark to take away", length=200, suggest=_suggest_marks)
+
+
+class ConditionOptions(Options):
+    name: str = name_option("The rules' word for it, or your own")
+    on: bool = option("False ends it", True)
+    detail: str = option("Words to follow it: by the Lamplighter", "", length=200)
+    days: int | None = option("Dawns until it ends by itself", None, low=1, high=10_000)
+
+
+class DescribeOptions(Options):
+    mark: str = option("The mark to reword", length=200, suggest=_suggest_marks)
+    description: str | None = option("How it looks now", None, length=TEXT_LIMIT)
+    name: str | None = name_option("A new name for it", None)
+
+
+class RetireOptions(Options):
+    on: bool = option("False brings them back", True)
+
+
+def set_numbers(scene: Scene[Any], options: SetOptions) -> None:
+    if options.score is None and options.pool is None:
+        raise Refusal("Give a `score`, a `pool` or both.")
+    if options.pool and not scene.system.pool_name:
+        raise Refusal(f"{scene.system.title} has no pool. Use `score`.")
+    before = scene.sheet.model_copy()
+    scene.tell(Corrected(options.reason))
+    if options.score is not None:
+        scene.set_score(options.score)
+    if options.pool is not None:
+        scene.set_pool(options.pool)
+    scene.system.settle(scene, before)
+
+
+def adjust(scene: Scene[Any], options: AdjustOptions) -> None:
+    if not options.points:
+        raise Refusal("`points` is a gain such as `2` or a loss such as `-2`, not 0.")
+    scene.tell(Adjusted(options.points, options.reason))
+    scene.system.adjust(scene, options.points)
+
+
+def mark_tables(scene: Scene[Any]) -> dict[str, Table]:
+    """The tables whose rows a character can gain, the system's usual one first."""
+    specs = ((name, scene.system.spec(name)) for name in scene.world.tables)
+    return {name: scene.world.tables[name] for name, spec in specs if spec and spec.marks}
+
+
+def add_mark(scene: Scene[Any], options: AddMarkOptions) -> None:
+    if len(scene.sheet.marks) >= MARK_LIMIT:
+        raise Refusal(f"A GM can add marks to a sheet until it holds {MARK_LIMIT}.")
+    tables = mark_tables(scene)
+    if options.table:
+        name = match(options.table, tables, "table of marks")
+        tables = {name: tables[name]}
+    scene.tell(Corrected())
+    mark = _named_mark(tables, options.name) if options.name else _rolled_mark(scene, tables)
+    scene.add_mark(replace(mark, description=options.description or mark.description))
+
+
+def _named_mark(tables: dict[str, Table], name: str) -> Mark:
+    for source, table in tables.items():
+        if name.isdecimal() and 1 <= int(name) <= table.size:
+            return mark_from(table.at(int(name)), source, int(name))
+        if row := table.find(name):
+            return mark_from(row, source)
+    return Mark(name)
+
+
+def _rolled_mark(scene: Scene[Any], tables: dict[str, Table]) -> Mark:
+    source, table = next(iter(tables.items()))
+    spec = scene.system.spec(source)
+    if spec is None or spec.die is None:
+        return mark_from(scene.fresh_row("Mark", table.rows), source)
+    face = scene.roll(Sum(source.capitalize(), table.size, flavour=True))
+    return mark_from(table.at(face), source, face)
+
+
+def _held(scene: Scene[Any], typed: str) -> Mark:
+    marks: dict[str, Mark] = {mark.name: mark for mark in scene.sheet.marks}
+    return marks[match(typed, marks, f"{scene.system.mark_noun} on that sheet")]
+
+
+def remove_mark(scene: Scene[Any], options: RemoveMarkOptions) -> None:
+    scene.tell(Corrected())
+    scene.remove_marks([_held(scene, options.name)])
+
+
+def set_condition(scene: Scene[Any], options: ConditionOptions) -> None:
+    held = [condition.name for condition in scene.sheet.conditions]
+    if not options.on:
+        name = match(options.name, held, "condition on that sheet")
+        with scene.secretly(scene.sheet.condition(name).secret):
+            scene.tell(Corrected())
+            scene.relieve(name)
+        return
+    name = fold(options.name)
+    if name not in held and len(held) >= CONDITION_LIMIT:
+        raise Refusal(f"A sheet holds at most {CONDITION_LIMIT} conditions. End one first.")
+    if name in ("dead", "retired") and (scene.private or options.days):
+        raise Refusal(f"{quote(name)} stops a character's dawns, so it cannot be secret or timed.")
+    if name == "dead":
+        scene.confirm(DeathAsked())
+        scene.close(scene.sheet.decisions)
+    # Rewording a secret must not tell it.
+    secret = scene.private or (name in held and scene.sheet.condition(name).secret)
+    with scene.secretly(secret):
+        scene.tell(Corrected())
+        scene.afflict(name, options.detail, options.days, secret=secret)
+
+
+def describe(scene: Scene[Any], options: DescribeOptions) -> None:
+    if not (options.description or options.name):
+        raise Refusal("Give a new `description`, a new `name` or both.")
+    old = _held(scene, options.mark)
+    new = replace(
+        old, name=options.name or old.name, description=options.description or old.description
+    )
+    scene.sheet.marks = tuple(new if mark is old else mark for mark in scene.sheet.marks)
+    scene.tell(Reworded(old.name, new.name, new.description))
+
+
+def retire(scene: Scene[Any], options: RetireOptions) -> None:
+    if options.on == scene.sheet.has("retired"):
+        raise Refusal(f"That character is {'already' if options.on else 'not'} retired.")
+    scene.tell(Retired(options.on))
+    if options.on:
+        scene.afflict("retired")
+    else:
+        scene.relieve("retired")
+
+
+SET = Action("gm set", "Set a score or pool, rolling nothing", SetOptions, set_numbers, True, False)
+ADJUST = Action(
+    "gm adjust", "A gain or loss as in play: caps and marks apply", AdjustOptions, adjust, True
+)
+ADD_MARK = Action(
+    "gm mutation add", "Give a mark, from a table or in your words", AddMarkOptions, add_mark, True
+)
+REMOVE_MARK = Action(
+    "gm mutation remove", "Take a mark away", RemoveMarkOptions, remove_mark, True, False
+)
+CONDITION = Action(
+    "gm condition", "Give or end a condition", ConditionOptions, set_condition, True, False
+)
+DESCRIBE = Action("character describe", "Reword a mark", DescribeOptions, describe, rolls=False)
+RETIRE = Action(
+    "character retire", "Take a character out of play", RetireOptions, retire, rolls=False
+)
+CORRECTIONS = {a.name: a for a in (SET, ADJUST, ADD_MARK, REMOVE_MARK, CONDITION, DESCRIBE, RETIRE)}

@@ -1,0 +1,130 @@
+"""What can happen to a character or a campaign outside any system's rules."""
+
+from bot.core.events import Event
+from bot.core.text import count
+
+
+class Created(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "joins the campaign"
+
+
+class Edited(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "has their sheet edited"
+
+
+class FigureChanged(Event):
+    label: str
+    before: str
+    after: str
+
+    def line(self) -> str:
+        return f"{self.label}: {self.before or 'none'} → **{self.after or 'none'}**"
+
+
+class Renamed(Event):
+    leads = True
+    old_name: str
+
+    def line(self) -> str:
+        return f"is the new name of {self.old_name}"
+
+
+class Transferred(Event):
+    leads = True
+    owned: bool
+
+    def line(self) -> str:
+        return "has a new player" if self.owned else "has no player now"
+
+
+class Deleted(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is deleted"
+
+
+class Concealed(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "is now hidden from players"
+
+
+class Unveiled(Event):
+    leads = True
+
+    def line(self) -> str:
+        return "steps out of the shadows"
+
+
+class Revealed(Event):
+    def line(self) -> str:
+        return "Revealed by the GM."
+
+
+class NotNeeded(Event):
+    quiet = True
+    faces: tuple[str, ...]
+
+    def line(self) -> str:
+        more = " …" if len(self.faces) > 20 else ""
+        return f"Typed but not needed: {' '.join(self.faces[:20])}{more}"
+
+
+class Undid(Event):
+    code: str
+    what: str
+
+    def line(self) -> str:
+        return f"↩ Undone: {self.what} (`{self.code}`)"
+
+
+class Amended(Event):
+    code: str
+
+    def line(self) -> str:
+        return f"Amends `{self.code}`, with the same dice."
+
+
+class Advanced(Event):
+    days: int
+
+    def line(self) -> str:
+        return f"The GM lets {count(self.days, 'day')} pass."
+
+
+class SatOut(Event):
+    days: int
+
+    def line(self) -> str:
+        return f"Sits out {count(self.days, 'dawn')}."
+
+
+class ClockPaused(Event):
+    paused: bool
+
+    def line(self) -> str:
+        return "The clock is paused: no dawn comes by itself." if self.paused else "The clock runs."
+
+
+class SettingChanged(Event):
+    name: str
+    value: str
+
+    def line(self) -> str:
+        return f"Setting **{self.name}** is now **{self.value}**."
+
+
+class TableChanged(Event):
+    table: str
+    how: str
+
+    def line(self) -> str:
+        return f"Table **{self.table}**: {self.how}."

@@ -1,0 +1,133 @@
+"""Making a new campaign from a file."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.core.errors import Refusal
+from bot.core.options import checked
+from bot.core.text import clean
+from bot.rules import SYSTEMS
+from bot.service.caller import Caller
+from bot.service.campaigns import Founded, Naming, found, free_name, require_manager
+from bot.service.draft import patched
+from bot.service.export_format import CampaignFile, CharacterPart, DeletedPart
+from bot.service.export_reader import fields_of, read_campaign
+from bot.service.exporting import LOCAL_KEYS, Renumber, portable
+from bot.service.seat import once
+from bot.store import campaigns, characters, erasure, ledger, table_copies
+from bot.store.engine import Database
+from bot.store.records import Campaign, Change, Character, Entry, Member
+
+MEMBER_LIMIT = 500
+
+
+@dataclass(frozen=True)
+class Imported:
+    founded: Founded
+    characters: int
+    entries: int
+    # Those whose players are not in this server.
+    unowned: list[str]
+
+
+async def import_campaign(
+    database: Database,
+    caller: Caller,
+    data: bytes,
+    name: str | None,
+    is_here: Callable[[int], Awaitable[bool]],
+) -> Imported:
+    require_manager(caller, "Importing a campaign")
+    file = await asyncio.to_thread(read_campaign, data)
+    if len(file.members) > MEMBER_LIMIT:
+        raise Refusal(f"A campaign file may name at most {MEMBER_LIMIT} members.")
+    users = [int(member.user_id) for member in file.members if member.user_id]
+    present = {user for user in users if await is_here(user)}
+    state = patched(file.state, dict.fromkeys(LOCAL_KEYS)) | {"day": file.day, "paused": True}
+    async with once(database, caller) as connection:
+        others = await campaigns.in_guild(connection, caller.guild_id)
+        name = name or free_name(clean(file.name), (c.name for c in others if not c.deleted_at))
+        state["name"] = checked(Naming, {"name": name}).name
+        campaign = Campaign(0, caller.guild_id, file.system, state)
+        founded, _ = await found(connection, caller, campaign)
+        members = await _add_members(connection, campaign, file)
+
+        def owner(place: int | None) -> int | None:
+            member = members[place - 1] if place else None
+            return member.id if member and member.user_id in present else None
+
+        for copy, rows in file.tables.items():
+            stored = [row.model_dump(exclude_defaults=True) for row in rows]
+            await table_copies.add(connection, campaign.id, stored, copy)
+        by_key = await _add_characters(connection, campaign, file, owner)
+        await _add_ledger(connection, campaign, file, by_key, members, owner)
+    unowned = [part.name for part in file.characters if part.player and not owner(part.player)]
+    return Imported(founded, len(file.characters), len(file.ledger), unowned)
+
+
+async def _add_members(
+    connection: AsyncConnection, campaign: Campaign, file: CampaignFile
+) -> list[Member]:
+    """Absent members keep their ids, so that their own `/privacy delete` still finds them."""
+    return [
+        await campaigns.enrol(connection, campaign.id, int(part.user_id), clean(part.name))
+        if part.user_id
+        else await erasure.add_blank_member(connection, campaign.id)
+        for part in file.members
+    ]
+
+
+async def _add_characters(
+    connection: AsyncConnection, campaign: Campaign, file: CampaignFile, owner: Renumber
+) -> dict[str, Character]:
+    parts: list[CharacterPart] = list(file.characters)
+    for deleted in file.deleted_characters:
+        parts.insert(deleted.position, deleted)
+    by_key = {}
+    for part in parts:
+        fields = fields_of(part, SYSTEMS[file.system], deleted=isinstance(part, DeletedPart))
+        by_key[part.key] = Character(0, part.key, patched(fields, {"owner": owner(part.player)}))
+        await characters.add(connection, campaign.id, by_key[part.key])
+    return by_key
+
+
+async def _add_ledger(
+    connection: AsyncConnection,
+    campaign: Campaign,
+    file: CampaignFile,
+    by_key: dict[str, Character],
+    members: list[Member],
+    owner: Renumber,
+) -> None:
+    entries = {
+        part.code: Entry(
+            campaign,
+            part.kind,
+            part.at,
+            part.day,
+            members[part.actor - 1] if part.actor else None,
+            secret=part.secret,
+            code=part.code,
+        )
+        for part in file.ledger
+    }
+    await ledger.add_entries(connection, list(entries.values()))
+    for part in file.ledger:
+        entries[part.code].changes = [
+            Change(
+                by_key[change.character] if change.character else None,
+                change.events or None,
+                portable(change.before, owner, change.character is None) or None,
+                portable(change.after, owner, change.character is None) or None,
+                change.request,
+                change.public,
+                change.notice,
+                change.reversal,
+                undone_by=entries[change.undone_by].id if change.undone_by else None,
+            )
+            for change in part.changes
+        ]
+    await ledger.add_changes(connection, list(entries.values()))

@@ -1,0 +1,165 @@
+"""Carrying out requests, and the prompts that some must wait for."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from pydantic_core import to_json
+
+from bot.core.errors import Refusal
+from bot.service import amend, campaigns, characters, days, play, undo
+from bot.service.caller import Caller, Request
+from bot.service.odds import reckon
+from bot.service.results import Asked, Notice, Outcome
+from bot.service.seat import REPEATED, Seat, without_secrets, writing
+from bot.service.staging import ENTER_ROLL, ROLL_FOR_ME, ROLL_THE_REST, Commit, Waiting
+from bot.store import ledger, prompts
+from bot.store.engine import Database
+from bot.store.prompts import StoredPrompt
+from bot.store.records import Character, new_code
+
+OPS: dict[str, Callable[[Seat, Request], Awaitable[Commit]]] = {
+    "act": play.act,
+    "again": play.cast_again,
+    "decide": play.decide,
+    "undo": undo.undo,
+    "amend": amend.amend,
+    "advance": days.advance,
+    "delete character": characters.delete,
+    "delete campaign": campaigns.delete,
+}
+CANCEL = "Cancel"
+_CHANGED = "**Things have changed since this was asked, so nothing was done.** Look again:"
+_GO_ON = "Go on"
+
+
+async def perform(database: Database, caller: Caller, request: Request) -> Outcome:
+    async with writing(database, caller) as seat:
+        outcome = await _unfinished(seat) or await _attempt(seat, request)
+    return await _with_odds(outcome)
+
+
+async def answer(
+    database: Database, caller: Caller, code: str, choice: int | None, faces: str | None = None
+) -> Outcome:
+    """A click on one of a prompt's choices, or on Cancel with None."""
+    async with writing(database, caller) as seat:
+        outcome = await _answer(seat, code, choice, faces)
+    return await _with_odds(outcome)
+
+
+async def _attempt(seat: Seat, request: Request, asker: int | None = None) -> Outcome:
+    try:
+        commit = await OPS[request.op](seat, request)
+    except Waiting as waiting:
+        return await _ask(seat, waiting, asker)
+    return await commit()
+
+
+async def _ask(seat: Seat, waiting: Waiting, asker: int | None, remark: str = "") -> Asked:
+    caller, connection = seat.caller, seat.connection
+    if caller.interaction_id and await ledger.has_interaction(connection, caller.interaction_id):
+        raise Refusal(REPEATED)
+    prompt = StoredPrompt(
+        new_code(),
+        seat.campaign.id,
+        asker or (await seat.enrolled()).id,
+        (waiting.character and waiting.character.id) or None,
+        caller.interaction_id,
+        waiting.request.stored(),
+        list(waiting.about),
+        list(waiting.choices),
+        _fingerprint(seat, waiting),
+        caller.at,
+    )
+    # Asking the same thing again replaces the old prompt, so that they cannot pile up.
+    for old in await prompts.waiting(connection, seat.campaign.id):
+        if _subject(old) == _subject(prompt) and not half_rolled(old):
+            await prompts.take(connection, seat.campaign.id, old.code)
+    await prompts.add(connection, prompt)
+    return Asked(prompt, remark, waiting.reckon)
+
+
+def _subject(prompt: StoredPrompt) -> tuple[object, ...]:
+    request = prompt.request
+    return prompt.member_id, prompt.character_id, request.get("op"), request.get("action")
+
+
+def half_rolled(prompt: StoredPrompt) -> bool:
+    """To drop such a prompt would be to take back a bad roll."""
+    return "kept" in prompt.request
+
+
+def _fingerprint(seat: Seat, waiting: Waiting) -> str:
+    # A secret change must not show itself by making a prompt stale.
+    sheet = waiting.character and without_secrets(seat.sheet(waiting.character)).stored()
+    return hashlib.sha256(to_json([waiting.about, waiting.choices, sheet])).hexdigest()[:16]
+
+
+async def _answer(seat: Seat, code: str, choice: int | None, faces: str | None) -> Outcome:
+    prompt = await prompts.take(seat.connection, seat.campaign.id, code)
+    if prompt is None or (choice is not None and not 0 <= choice < len(prompt.choices)):
+        raise Refusal("That has already been answered, or asked again since.")
+    if not (seat.member and seat.member.id == prompt.member_id):
+        seat.require_gm("answer for someone else")
+    if choice is None:
+        if half_rolled(prompt):
+            seat.require_gm("cancel once dice have been rolled")
+        return Notice("Cancelled. Nothing changed.")
+    request = Request.model_validate(prompt.request)
+    chosen = prompt.choices[choice]
+    now = await _rehearse(seat, request)
+    if now is None and chosen != _GO_ON:
+        about = [*prompt.about[:1], "This no longer needs that answer. Go on with it?"]
+        now = Waiting(request, about, (_GO_ON,), _character_of(seat, prompt))
+    if now and _fingerprint(seat, now) != prompt.fingerprint:
+        return await _ask(seat, now, prompt.member_id, _CHANGED)
+    return await _attempt(seat, _answered(request, chosen, faces), prompt.member_id)
+
+
+def _character_of(seat: Seat, prompt: StoredPrompt) -> Character | None:
+    return next((c for c in seat.characters if c.id == prompt.character_id), None)
+
+
+async def _rehearse(seat: Seat, request: Request) -> Waiting | None:
+    """What the request would ask now, if anything. Nothing is kept."""
+    try:
+        await OPS[request.op](seat, request)
+    except Waiting as waiting:
+        return waiting
+    return None
+
+
+def _answered(request: Request, chosen: str, faces: str | None) -> Request:
+    if chosen == ENTER_ROLL:
+        if not (faces and faces.strip()):
+            raise Refusal(f"Type the faces that you rolled, or click **{ROLL_FOR_ME}**.")
+        return request.but(dice=faces)
+    if chosen in (ROLL_FOR_ME, ROLL_THE_REST):
+        return request.but(unasked=1 if chosen == ROLL_FOR_ME else 10**9)
+    return request.but(answers=(*request.answers, chosen))
+
+
+async def _unfinished(seat: Seat) -> Asked | None:
+    """A player with dice on the table finishes that roll before starting another."""
+    if seat.gm or not seat.member or seat.world.setting("dice") != "ask":
+        return None
+    for prompt in await prompts.waiting(seat.connection, seat.campaign.id):
+        if prompt.member_id == seat.member.id and half_rolled(prompt):
+            try:
+                await _rehearse(seat, Request.model_validate(prompt.request))
+            except Refusal:
+                await prompts.take(seat.connection, seat.campaign.id, prompt.code)
+            else:
+                return Asked(prompt, "**Finish this roll first:**")
+    return None
+
+
+async def _with_odds(outcome: Outcome) -> Outcome:
+    if isinstance(outcome, Asked) and outcome.reckon:
+        try:
+            return replace(outcome, odds=await reckon(outcome.reckon))
+        except Refusal as refusal:
+            # The prompt is stored, so it must be shown even with no odds to give.
+            return replace(outcome, remark=f"{outcome.remark} {refusal}".strip())
+    return outcome

@@ -1,0 +1,81 @@
+"""What a use case that changes something gives back to be shown."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, field, replace
+from typing import Any
+
+from bot.core.odds import Odds
+from bot.core.sheet import Decision
+from bot.core.system import DecisionKind, System
+from bot.core.text import escape
+from bot.rules.death import DEATH
+from bot.store.prompts import StoredPrompt
+from bot.store.records import Character, Entry
+
+
+@dataclass(frozen=True)
+class OpenDecision:
+    character: Character
+    decision: Decision
+    kind: DecisionKind
+
+    @property
+    def tag(self) -> str:
+        """Tells it from the sheet's other decisions, in a button's id."""
+        return hashlib.sha256(repr(astuple(self.decision)).encode()).hexdigest()[:8]
+
+    @property
+    def question(self) -> str:
+        asked = self.kind.ask(replace(self.decision, subject=escape(self.decision.subject)))
+        return f"**{escape(self.character.name)}** {asked}"
+
+
+def open_decisions(system: System[Any], character: Character) -> list[OpenDecision]:
+    kinds = {kind.kind: kind for kind in (DEATH, *system.decisions)}
+    decisions = (Decision(**fields) for fields in character.fields.get("decisions", ()))
+    return [OpenDecision(character, decision, kinds[decision.kind]) for decision in decisions]
+
+
+@dataclass
+class Report:
+    """An entry that has just been committed."""
+
+    entry: Entry
+    # Whether the caller is a GM.
+    gm: bool
+    # Markdown that follows the events, and Markdown for the caller alone.
+    notes: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
+
+    @property
+    def private(self) -> bool:
+        return not any(change.public for change in self.entry.changes)
+
+
+@dataclass
+class Asked:
+    """Nothing has changed yet: a prompt waits for its answer."""
+
+    prompt: StoredPrompt
+    # Why it is being shown again.
+    remark: str = ""
+    # Heavy, so it is left until the transaction is over.
+    reckon: Callable[[], Odds] | None = None
+    odds: Odds | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    private: bool = True
+
+
+@dataclass(frozen=True)
+class Download:
+    text: str
+    filename: str
+    data: bytes
+
+
+Outcome = Report | Asked | Notice

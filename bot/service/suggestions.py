@@ -1,0 +1,156 @@
+"""Autocomplete. Each source offers only what its caller may know of."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from typing import Any
+
+from bot.core.calendar import zones
+from bot.core.errors import Refusal
+from bot.core.options import Suggester
+from bot.core.spells import suggest_spells
+from bot.core.text import clip, fold, spell_key, suggest
+from bot.service import campaigns
+from bot.service.amend import CAST_KINDS
+from bot.service.caller import Caller
+from bot.service.characters import optional_fields
+from bot.service.seat import Seat, reading
+from bot.service.settings import find_setting
+from bot.service.telling import summary
+from bot.service.worlds import settings_of
+from bot.store.engine import Database
+from bot.store.records import Entry
+
+# Labels by value.
+Offers = Mapping[str, str]
+# From what has been typed, and the command's other options so far.
+Source = Callable[[Database, Caller, str, Mapping[str, Any]], Awaitable[Offers]]
+Lister = Callable[[Seat, str, Mapping[str, Any]], Iterable[str] | Offers]
+
+
+def seated(lister: Lister, *, gm: bool = False) -> Source:
+    async def source(
+        database: Database, caller: Caller, typed: str, filled: Mapping[str, Any]
+    ) -> Offers:
+        async with reading(database, caller) as seat:
+            found = lister(seat, typed, filled) if seat.gm or not gm else ()
+        return found if isinstance(found, Mapping) else {value: value for value in found}
+
+    return source
+
+
+def _sheet(seat: Seat, filled: Mapping[str, Any]) -> Any:
+    """The acting character's sheet, if the caller may act for one."""
+    try:
+        return seat.sheet_as_seen(seat.acting(filled.get("character")))
+    except Refusal:
+        return None
+
+
+def of_rule(suggester: Suggester, system: str | None, *, gm: bool) -> Source:
+    def lister(seat: Seat, typed: str, filled: Mapping[str, Any]) -> Iterable[str]:
+        seat.require_system(system)
+        return suggester(typed, seat.world, _sheet(seat, filled))
+
+    return seated(lister, gm=gm)
+
+
+def _spells(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
+    sheet = _sheet(seat, filled)
+    known = suggest(typed, seat.system.known_spells(sheet)) if sheet else []
+    return list(
+        {spell_key(n): n for n in known + suggest_spells(typed, seat.world, sheet)}.values()
+    )
+
+
+def _controlled(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
+    return suggest(typed, [name for name, c in seat.roster().items() if seat.gm or seat.owns(c)])
+
+
+def _several(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
+    *chosen, last = (part.strip() for part in typed.split(","))
+    left = [name for name in seat.roster() if fold(name) not in map(fold, chosen)]
+    return [", ".join([*chosen, name]) for name in suggest(last, left)]
+
+
+def _conditions(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
+    sheet = _sheet(seat, filled)
+    held = [condition.name for condition in sheet.conditions] if sheet else []
+    return suggest(typed, [*held, *seat.system.conditions, "dead", "retired"])
+
+
+def _rows(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
+    wanted = fold(filled.get("table") or "")
+    tables = [
+        table
+        for name, table in seat.world.tables.items()
+        if (name.startswith(wanted) if wanted else getattr(seat.system.spec(name), "marks", False))
+    ]
+    return suggest(typed, [row.name for table in tables for row in table.rows])
+
+
+def _settings(seat: Seat, typed: str, filled: Mapping[str, Any]) -> Offers:
+    known = settings_of(seat.system)
+    return {name: f"{name}: {known[name].summary}" for name in suggest(typed, known)}
+
+
+def _values(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
+    setting = find_setting(seat, filled.get("setting") or "")
+    others = {
+        "timezone": zones(),
+        "dawn": [f"{hour:02}:00" for hour in range(24)],
+        "report_channel": ["here", *filled.get("channels", ())],
+        "gm_channel": ["here", "none", *filled.get("channels", ())],
+    }
+    typed = typed.replace(" ", "_") if setting.name == "timezone" else typed
+    return suggest(typed, others.get(setting.name, setting.values))
+
+
+def _topics(seat: Seat, typed: str, filled: Mapping[str, Any]) -> Offers:
+    titles = {topic.title: topic.key for topic in seat.system.rulebook(seat.world)}
+    return {titles[title]: title for title in suggest(typed, titles)}
+
+
+def _entries(find: Callable[[Seat], Awaitable[list[Entry]]]) -> Source:
+    async def source(
+        database: Database, caller: Caller, typed: str, filled: Mapping[str, Any]
+    ) -> Offers:
+        async with reading(database, caller) as seat:
+            found = await find(seat) if seat.gm else []
+        labels = {entry.code: clip(f"{entry.code} · {summary(entry)}", 100) for entry in found}
+        return {code: label for code, label in labels.items() if fold(typed) in fold(label)}
+
+    return source
+
+
+def _campaigns(*, deleted: bool) -> Source:
+    async def source(
+        database: Database, caller: Caller, typed: str, filled: Mapping[str, Any]
+    ) -> Offers:
+        found = (await campaigns.listing(database, caller)).campaigns
+        names = [campaign.name for campaign in found if bool(campaign.deleted_at) == deleted]
+        return {name: name for name in suggest(typed, names)}
+
+    return source
+
+
+async def timezones(
+    database: Database, caller: Caller, typed: str, filled: Mapping[str, Any]
+) -> Offers:
+    return {zone: zone for zone in suggest(typed.replace(" ", "_"), zones())}
+
+
+SPELLS = seated(_spells)
+ANYONE = seated(lambda seat, typed, _: suggest(typed, seat.roster()))
+CONTROLLED = seated(_controlled)
+SEVERAL = seated(_several)
+OPTIONAL_FIELDS = seated(lambda seat, typed, _: suggest(typed, optional_fields(seat.system.sheet)))
+TOPICS = seated(_topics)
+CONDITIONS = seated(_conditions, gm=True)
+TABLES = seated(lambda seat, typed, _: suggest(typed, seat.world.tables), gm=True)
+ROWS = seated(_rows, gm=True)
+SETTINGS = seated(_settings, gm=True)
+VALUES = seated(_values, gm=True)
+IN_FORCE = _entries(lambda seat: seat.history.in_force(None, 100))
+CASTS = _entries(lambda seat: seat.history.in_force(None, 100, CAST_KINDS))
+SECRETS = _entries(lambda seat: seat.history.notices(100))
+CAMPAIGNS = _campaigns(deleted=False)
+DELETED_CAMPAIGNS = _campaigns(deleted=True)

@@ -1,0 +1,1 @@
+"""Results into embeds, buttons and charts. Nothing here changes anything."""

@@ -1,0 +1,107 @@
+"""A new campaign, the list of them, and their settings."""
+
+import discord
+
+from bot.core.text import count, escape, listing
+from bot.rules import SYSTEMS
+from bot.service.campaigns import KEPT_DAYS, Founded, Listing
+from bot.service.days import next_dawn
+from bot.service.importing import Imported
+from bot.service.seat import create_example
+from bot.service.settings import SettingsView
+from bot.service.worlds import CHANNEL_SETTINGS, setting_of, settings_of
+from bot.store.records import Campaign
+from bot.ui.buttons import paged
+from bot.ui.reply import Item, Reply, card
+
+
+def _rules_menu(campaign: Campaign) -> list[Item]:
+    options = [
+        discord.SelectOption(
+            label=setting.name.replace("_", " ").capitalize(),
+            value=setting.name,
+            description=setting.summary,
+            default=setting_of(campaign, setting.name) == "on",
+        )
+        for setting in SYSTEMS[campaign.system].settings
+        if setting.is_switch
+    ]
+    if not options:
+        return []
+    return [
+        discord.ui.Select(
+            custom_id=f"rules:{campaign.id}",
+            placeholder="GM: choose optional rules",
+            options=options,
+            min_values=0,
+            max_values=len(options),
+        )
+    ]
+
+
+def _displaced(founded: Founded) -> list[str]:
+    if founded.displaced is None:
+        return []
+    return [f"⚠ **{escape(founded.displaced)}** was played here. `/campaign bind` can place it."]
+
+
+def founded_reply(founded: Founded) -> Reply:
+    campaign, system = founded.campaign, SYSTEMS[founded.campaign.system]
+    lines = [
+        f"A {system.title} campaign is played in this channel. It is day 0. {next_dawn(campaign)}",
+        f"Rules: {system.credit}.",
+        *_displaced(founded),
+        f"\nNext, each player makes a character:\n`{create_example(system)}`",
+    ]
+    return card(
+        lines,
+        title=escape(campaign.name),
+        footer="/rules explains the game, and /campaign settings has the rest",
+        private=False,
+        rows=[_rules_menu(campaign)],
+    )
+
+
+def imported_reply(imported: Imported) -> Reply:
+    campaign = imported.founded.campaign
+    lines = [
+        f"Imported at day {campaign.day}, with {count(imported.characters, 'character')} and "
+        f"{count(imported.entries, 'entry', 'entries')}. It is played here, and you are its GM.",
+        *_displaced(imported.founded),
+        "The clock is paused. Next: `/gm resume`.",
+    ]
+    if imported.unowned:
+        names = listing((f"**{escape(name)}**" for name in imported.unowned), "and")
+        lines.append(f"No player here for {names}. Use `/character transfer`.")
+    return card(lines, title=escape(campaign.name))
+
+
+def listing_reply(found: Listing, page: int = 0) -> Reply:
+    lines = []
+    for campaign in found.campaigns:
+        places = [f"<#{channel}>" for channel, bound in found.bound.items() if bound == campaign.id]
+        where = ", ".join(places) or "no channel"
+        if campaign.deleted_at:
+            where = f"deleted, and erased <t:{campaign.deleted_at + KEPT_DAYS * 86400}:R>"
+        title = SYSTEMS[campaign.system].title
+        lines.append(f"**{escape(campaign.name)}** · {title} · day {campaign.day} · {where}")
+    empty = ["None yet. Someone with Manage Server can start one with `/campaign create`."]
+    return paged(lines or empty, page, (0, "campaigns", ""), title="Campaigns in this server")
+
+
+def settings_reply(view: SettingsView) -> Reply:
+    campaign = view.campaign
+    gms = [*map(escape, view.gms), *(f"<@&{role}>" for role in campaign.gm_roles)]
+    lines = [f"Day {campaign.day}. {next_dawn(campaign)}", f"GMs: {', '.join(gms) or 'none'}"]
+    lines += [f"⚠ {campaign.trouble}", ""] if campaign.trouble else [""]
+    for name, setting in settings_of(SYSTEMS[campaign.system]).items():
+        value = setting_of(campaign, name)
+        shown = f"**{escape(value or 'none')}**"
+        shown = f"<#{value}>" if value and name in CHANNEL_SETTINGS else shown
+        lines.append(f"`{name}` {shown} · {setting.summary}")
+    return card(
+        lines,
+        title=f"Settings of {escape(campaign.name)}",
+        footer="Change one with /campaign set",
+        rows=[_rules_menu(campaign)],
+    )

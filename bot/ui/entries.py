@@ -1,0 +1,100 @@
+"""An entry's events in words, and the reply to whatever made it."""
+
+from collections.abc import Sequence
+
+from bot.core.events import Event, words
+from bot.core.text import escape
+from bot.rules import SYSTEMS
+from bot.service.results import OpenDecision, Report, open_decisions
+from bot.service.telling import events_of, has_secrets, public_events
+from bot.store.records import Change, Character, Entry
+from bot.ui.buttons import button, decision_row, told_apart
+from bot.ui.reply import Reply, Row, card, note
+
+DECISIONS_SHOWN = 3
+
+
+def event_lines(character: Character | None, events: Sequence[Event]) -> list[str]:
+    """The name and what they did, each roll and result, then what is new on one line."""
+    lead = events[0] if events and events[0].leads else None
+    lead = lead or next((event for event in events[:3] if event.leads), None)
+    name = f"**{escape(character.name)}**" if character else ""
+    lines = [f"{name} {words(lead)}".strip() if lead else name]
+    lines += [
+        f"{name} {words(event)}".strip() if event.leads else words(event)
+        for event in events
+        if event is not lead and not event.news
+    ]
+    if news := [words(event) for event in events if event.news]:
+        lines.append(f"New: {' · '.join(news)}")
+    return list(filter(None, lines)) if events else []
+
+
+def change_lines(change: Change, *, secrets: bool) -> list[str]:
+    return event_lines(change.character, events_of(change, secrets=secrets))
+
+
+def entry_lines(entry: Entry, *, private: bool, gm: bool) -> list[str]:
+    lines: list[str] = []
+    for change in entry.changes:
+        events = events_of(change, secrets=gm) if private else public_events(change)
+        lines += event_lines(change.character, events)
+    return lines
+
+
+def decisions_after(entries: Sequence[Entry], *, private: bool) -> list[OpenDecision]:
+    """The open decisions of characters whose decisions these entries changed."""
+    found = {
+        change.character.id: open_decisions(SYSTEMS[entry.campaign.system], change.character)
+        for entry in entries
+        for change in entry.changes
+        if change.character
+        and not change.character.deleted
+        and (change.after or {}).get("decisions")
+        if private or public_events(change)
+    }
+    return [decision for decisions in found.values() for decision in decisions[::-1]]
+
+
+def decision_parts(
+    campaign_id: int, decisions: Sequence[OpenDecision], *, secret: bool = False
+) -> tuple[list[str], Sequence[Row]]:
+    """The lines that ask, and a row of buttons for each."""
+    shown = decisions[:DECISIONS_SHOWN]
+    names = [f"{n}" for n in range(1, len(shown) + 1)]
+    lines = [
+        f"▸ {f'({name}) ' * (len(shown) > 1)}{'GM: ' * one.kind.gm}{one.question}"
+        for name, one in zip(names, shown, strict=True)
+    ]
+    if len(decisions) > len(shown):
+        lines.append(f"▸ {len(decisions) - len(shown)} more wait on `/sheet` and in `/gm inbox`.")
+    rows = [decision_row(campaign_id, one, secret=secret) for one in shown]
+    return lines, told_apart(rows, names)
+
+
+def report_reply(report: Report) -> Reply:
+    entry, private = report.entry, report.private
+    decisions = decisions_after([entry], private=private)
+    asks, rows = decision_parts(entry.campaign.id, decisions, secret=entry.secret)
+    if entry.kind in ("cast", "amend"):
+        rows = [*rows, [button("Cast again", "again", entry.campaign.id, entry.code)]]
+    lines = entry_lines(entry, private=private, gm=report.gm) or ["Done."]
+    reply = card(
+        [*lines, *report.notes, *asks],
+        footer=f"{'Secret · ' * private}Day {entry.campaign.day} · entry {entry.code}",
+        private=private,
+        rows=rows,
+    )
+    reply.aside = aside_for(report)
+    return reply
+
+
+def aside_for(report: Report) -> Reply | None:
+    """What only the caller is told after a reply that everyone may see."""
+    entry, lines, rows = report.entry, list(report.asides), []
+    if report.gm and not report.private and has_secrets(entry.changes):
+        lines.append("Some results are secret, and were left out.")
+        rows.append([button("Show me", "entry", entry.campaign.id, entry.code)])
+    if report.gm and entry.campaign.trouble and entry.kind != "setting":
+        lines.append(f"⚠ {entry.campaign.trouble} See `/gm inbox`.")
+    return note("\n".join(lines), rows=rows) if lines else None

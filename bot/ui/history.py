@@ -1,0 +1,61 @@
+"""The ledger, a page or one entry at a time."""
+
+from bot.core.text import escape
+from bot.service.telling import DAWN_KINDS, public_events
+from bot.service.views import HISTORY_PAGE, HistoryPage
+from bot.store.records import Change, Entry
+from bot.ui.buttons import turn_row
+from bot.ui.charts import history_chart
+from bot.ui.entries import change_lines
+from bot.ui.reply import BODY_LIMIT, Reply, card, pages, with_chart
+
+_ROOM = BODY_LIMIT // HISTORY_PAGE - 10
+
+
+def history_reply(found: HistoryPage) -> Reply:
+    lines: list[str] = []
+    for entry in found.entries:
+        heading = [_heading(entry)]
+        for change in entry.changes:
+            told = _change(found, change)
+            block = [*heading, *told] if told else []
+            if told and not found.in_full:
+                block, *rest = pages(block, _ROOM - 50)
+                block += [f"… `/history entry:{entry.code}` has it all."] if rest else []
+            lines += block
+            heading = [] if told else heading
+    whose = found.character.name if found.character else found.campaign.name
+    key = found.character.key if found.character else ""
+    reply = card(
+        lines or ["Nothing has happened yet."],
+        title=f"History of {escape(whose)}",
+        footer=None if found.in_full else f"Newest first · page {found.page + 1}",
+        rows=[turn_row(found.campaign.id, "history", key, found.page, more=found.more)],
+    )
+    if trail := found.trail:
+        chart = history_chart(
+            trail.name, trail.score_name, trail.points, trail.marks, trail.thresholds
+        )
+        with_chart(reply, *chart)
+    return reply
+
+
+def _heading(entry: Entry) -> str:
+    when = f"dawn of day {entry.day + 1}" if entry.kind == "dawn" else f"day {entry.day}"
+    if entry.kind in DAWN_KINDS and not entry.actor:
+        return f"\n`{entry.code}` · {when}"
+    return f"\n`{entry.code}` · {when} · {_person(entry.actor.name if entry.actor else '')}"
+
+
+def _person(name: str) -> str:
+    return escape(name) or "a former member"
+
+
+def _change(found: HistoryPage, change: Change) -> list[str]:
+    lines = change_lines(change, secrets=found.gm)
+    tags = []
+    if not change.public or (found.gm and len(public_events(change)) < len(change.events or ())):
+        tags.append("secret" if not change.public else "partly secret")
+    if change.undone_by:
+        tags.append(f"undone by {_person(found.undoers.get(change.undone_by, ''))}")
+    return [f"**[{', '.join(tags)}]**", *lines] if lines and tags else lines

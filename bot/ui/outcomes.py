@@ -1,0 +1,57 @@
+"""The reply to anything that was asked for: a result, a prompt, odds, a roll or a file."""
+
+from bot.core.events import words
+from bot.core.text import escape
+from bot.service.odds import ForecastFor, OddsFor
+from bot.service.prompts import half_rolled
+from bot.service.results import Asked, Download, Notice, Outcome
+from bot.service.roll import Thrown
+from bot.ui.buttons import prompt_row
+from bot.ui.charts import forecast_chart
+from bot.ui.digest import advance_reply
+from bot.ui.entries import report_reply
+from bot.ui.forecast import forecast_lines
+from bot.ui.odds import odds_lines
+from bot.ui.reply import Reply, Upload, card, note, with_chart
+
+
+def outcome_reply(outcome: Outcome) -> Reply:
+    if isinstance(outcome, Notice):
+        return note(outcome.text, private=outcome.private)
+    if isinstance(outcome, Asked):
+        return _prompt(outcome)
+    return advance_reply(outcome) if outcome.entry.kind == "advance" else report_reply(outcome)
+
+
+def _prompt(asked: Asked) -> Reply:
+    prompt = asked.prompt
+    lines = [*filter(None, [asked.remark]), *prompt.about]
+    if asked.odds:
+        lines += ["", "__Odds__", *odds_lines(asked.odds)]
+    return card(
+        lines,
+        footer="Nothing changes until you choose. This will wait.",
+        rows=[prompt_row(prompt, may_cancel=not half_rolled(prompt))],
+    )
+
+
+def odds_reply(found: OddsFor) -> Reply:
+    headline = words(found.odds.headline) if found.odds.headline else ""
+    name = f"**{escape(found.name)}** " if found.name else ""
+    lines = [f"{name}{headline}".strip(), *odds_lines(found.odds)]
+    return card(lines, title="Odds", footer="Exact. Nothing was rolled.")
+
+
+def forecast_reply(found: ForecastFor) -> Reply:
+    reply = card(forecast_lines(found.forecast), title=f"Forecast for {escape(found.name)}")
+    return with_chart(reply, *forecast_chart(found.name, found.forecast))
+
+
+def thrown_reply(thrown: Thrown) -> Reply:
+    working = thrown.working.rsplit(" = ", 1)[0].replace(" * ", " × ")
+    lines = [escape(thrown.comment), f"{working} = **{thrown.total:,}**"]
+    return card(list(filter(None, lines)), private=thrown.private)
+
+
+def download_reply(download: Download) -> Reply:
+    return Reply(text=download.text, files=[Upload(download.filename, download.data)])

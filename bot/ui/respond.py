@@ -1,0 +1,141 @@
+"""Answering an interaction in time, to the right people, whatever goes wrong."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from enum import Enum, auto
+from typing import Any
+
+import discord
+from aiohttp import ClientError
+from sqlalchemy.exc import DBAPIError
+
+from bot.core.errors import Refusal
+from bot.store.records import new_code
+from bot.ui.reply import Reply, note
+
+log = logging.getLogger(__name__)
+# Discord allows 3 seconds. After this long, say that the answer is coming.
+PATIENCE = 1.5
+SEND_ERRORS = (discord.HTTPException, ClientError, OSError)
+
+
+class Source(Enum):
+    """What a click does to the message that was clicked."""
+
+    KEPT = auto()
+    # Its row of buttons has done its work.
+    SPENT = auto()
+    # It gives way to the reply, if nobody else can see it.
+    TURNED = auto()
+
+
+def explain(error: Exception) -> Reply:
+    """A refusal in its own words. Anything else is logged, under a reference for the user."""
+    if isinstance(error, Refusal):
+        return note(str(error))
+    reference = new_code()
+    log.error("Unexpected error, reference %s", reference, exc_info=error)
+    cause = (
+        "I could not reach my database, or it could not save."
+        if isinstance(error, DBAPIError | ConnectionError)
+        else "Something went wrong on my side."
+    )
+    return note(
+        f"{cause} Check `/history` before you try again. "
+        f"If it keeps happening, give whoever hosts me this reference: `{reference}`."
+    )
+
+
+async def respond(
+    interaction: discord.Interaction, work: Awaitable[Reply], source: Source = Source.KEPT
+) -> int | None:
+    """Send the reply, and return the id of its message if that is public.
+
+    Only the result says who may see it, and the first response fixes that. So a slow result is
+    deferred privately, and then followed up in public if it is public.
+    """
+    task = asyncio.ensure_future(work)
+    await asyncio.wait([task], timeout=PATIENCE)
+    if not task.done():
+        await _quietly(_defer(interaction))
+    try:
+        reply = await task
+    except Exception as error:  # noqa: BLE001 - `explain` is the handler
+        reply, source = explain(error), Source.KEPT
+    message_id: int | None = await _quietly(_send(interaction, reply, source))
+    if reply.aside and interaction.response.is_done():
+        await _quietly(_follow(interaction, reply.aside))
+    return None if reply.private else message_id
+
+
+async def _quietly(sending: Awaitable[Any]) -> Any:
+    """What was committed stays committed, whether or not Discord takes the reply."""
+    try:
+        return await sending
+    except SEND_ERRORS as error:
+        # An error's own text may hold the interaction's URL, and with it a token.
+        status = getattr(error, "status", "no answer")
+        log.warning("A reply was not delivered: %s (%s)", type(error).__name__, status)
+        return None
+
+
+async def _defer(interaction: discord.Interaction) -> None:
+    await interaction.response.defer(ephemeral=True, thinking=interaction.message is None)
+
+
+async def _send(interaction: discord.Interaction, reply: Reply, source: Source) -> int | None:
+    clicked = interaction.message
+    if clicked and source is not Source.KEPT:
+        alone = source is Source.TURNED or len(clicked.components) == 1
+        if clicked.flags.ephemeral and reply.private and alone:
+            await _edit(interaction, _in_place(reply))
+            return None
+        if source is Source.SPENT:
+            await _quietly(_edit(interaction, {"view": _without_row(interaction, clicked)}))
+    if source is Source.TURNED:
+        # One reader's page is nobody else's business.
+        reply.private = True
+    if not interaction.response.is_done():
+        sent = await interaction.response.send_message(**reply.arguments(), ephemeral=reply.private)
+        return sent.message_id
+    if clicked:
+        return await _follow(interaction, reply)
+    if reply.private:
+        await _edit(interaction, _in_place(reply))
+        return None
+    # Until the deferred message is edited, a follow-up would take its place, and be private.
+    await interaction.edit_original_response(content="Done.")
+    message_id = await _follow(interaction, reply)
+    await _quietly(interaction.delete_original_response())
+    return message_id
+
+
+def _in_place(reply: Reply) -> dict[str, Any]:
+    arguments = {"view": None} | reply.arguments()
+    arguments["attachments"] = arguments.pop("files")
+    return arguments
+
+
+async def _edit(interaction: discord.Interaction, arguments: dict[str, Any]) -> None:
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**arguments)
+    else:
+        await interaction.response.edit_message(**arguments)
+
+
+async def _follow(interaction: discord.Interaction, reply: Reply) -> int:
+    sent = await interaction.followup.send(**reply.arguments(), ephemeral=reply.private, wait=True)
+    return int(sent.id)
+
+
+def _without_row(interaction: discord.Interaction, clicked: discord.Message) -> discord.ui.View:
+    used = interaction.custom_id
+    view = discord.ui.View.from_message(clicked, timeout=None)
+    assert isinstance(view, discord.ui.View)
+    spent = {item.row for item in view.children if getattr(item, "custom_id", None) == used}
+    for item in view.children:
+        if item.row in spent:
+            view.remove_item(item)
+    view.stop()
+    return view

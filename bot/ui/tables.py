@@ -1,0 +1,42 @@
+"""Tables: the list of them, their rows, and a roll on one."""
+
+from collections.abc import Sequence
+
+from bot.core.events import words
+from bot.core.table_editing import row_details
+from bot.core.tables import Row, TableSpec
+from bot.core.text import count, escape
+from bot.service.tables import TableRoll, TableView
+from bot.ui.buttons import paged
+from bot.ui.reply import Reply, card
+
+
+def _origin(view: TableView) -> str:
+    die = f"d{view.table.size}, " if view.spec.die else ""
+    origin = "this campaign's own" if view.own else "a stand-in, written for this bot"
+    return f"{die}{count(len(view.table.rows), 'row')} · {origin}"
+
+
+def tables_reply(views: Sequence[TableView]) -> Reply:
+    lines = [f"**{escape(v.name)}**: {v.spec.summary} ({_origin(v)})" for v in views]
+    return card(lines, title="Tables", footer="/table show, edit, export or import any of them")
+
+
+def _row(spec: TableSpec, row: Row) -> str:
+    details = row_details(spec, row).replace(";", ", ").replace("=", " ").replace(":", " ")
+    text = [details and f"({escape(details)})", escape(row.description)]
+    text.append(row.effect and f"*{escape(row.effect)}*")
+    return " ".join(filter(None, [f"**{escape(row.name)}**", *text]))
+
+
+def table_reply(view: TableView, page: int = 0) -> Reply:
+    def faces(row: Row) -> str:
+        return f"`{row.low}`" if row.low == row.high else f"`{row.low}–{row.high}`"
+
+    lines = [f"{faces(r) if view.spec.die else '-'} {_row(view.spec, r)}" for r in view.table.rows]
+    where = view.campaign_id, "table", view.tag
+    return paged(lines, page, where, title=escape(view.name.capitalize()), footer=_origin(view))
+
+
+def table_roll_reply(rolled: TableRoll) -> Reply:
+    return card([words(rolled.roll), _row(rolled.spec, rolled.row)], private=rolled.private)
