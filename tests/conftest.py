@@ -1,0 +1,98 @@
+"""Fixtures for all tests. With TEST_POSTGRES_URL set, each database is a new one on that server."""
+
+import logging
+import os
+import uuid
+
+import pytest
+import simcord
+from hypothesis import settings
+from sqlalchemy import text
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from bot.client import create_bot
+from bot.store.engine import Database, async_url
+from bot.store.migrate import migrate
+from tests.game import Game
+from tests.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+
+
+class ErrorLog(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.ERROR)
+        self.lines = []
+
+    def emit(self, record):
+        self.lines.append(self.format(record))
+
+    def take(self):
+        """The errors so far, which the test expected."""
+        taken, self.lines = self.lines, []
+        return taken
+
+
+@pytest.fixture(autouse=True)
+def errors():
+    """discord.py only logs some errors, so any that is logged and not taken fails the test."""
+    log = ErrorLog()
+    logging.getLogger().addHandler(log)
+    yield log
+    logging.getLogger().removeHandler(log)
+    assert not log.lines
+
+
+@pytest.fixture
+async def database_url(tmp_path):
+    if not POSTGRES:
+        yield f"sqlite+aiosqlite:///{tmp_path / 'bot.db'}"
+        return
+    name = f"test_{uuid.uuid4().hex}"
+    admin = create_async_engine(async_url(POSTGRES), isolation_level="AUTOCOMMIT")
+    async with admin.connect() as connection:
+        await connection.execute(text(f"CREATE DATABASE {name}"))
+    yield async_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+    async with admin.connect() as connection:
+        await connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
+    await admin.dispose()
+
+
+@pytest.fixture
+async def database(database_url):
+    database = Database(database_url)
+    await migrate(database)
+    yield database
+    await database.close()
+
+
+@pytest.fixture
+def game(database):
+    """The service alone, for races and long games."""
+    return Game(database)
+
+
+@pytest.fixture
+async def server(database_url):
+    """The whole bot in a simulated server, from 2026-01-01 00:00 UTC."""
+
+    def new_bot():
+        return create_bot(database_url=database_url, scheduler_interval=1800, _env_file=None)
+
+    async with simcord.run(new_bot(), shard_count=1) as env:
+        server = Server(env, new_bot)
+        await env.settle()
+        try:
+            yield server
+        finally:
+            await env.bot.close()
+
+
+@pytest.fixture
+async def ashes(server):
+    """A Pathfinder campaign on the GM's clock, in which ana plays Mira: Will +5, cap 14."""
+    await server.gm("/campaign create name:Ashes system:pathfinder clock:gm")
+    await server.ana("/pathfinder create name:Mira level:5 will:5 ability:18 con:10")
+    return server
