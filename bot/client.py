@@ -64,7 +64,7 @@ class CorruptionBot(commands.AutoShardedBot):
         )
         self.settings = settings
         count, ids = settings.shard_count, settings.shard_ids
-        self.own_shards = (count, ids) if count and ids else None
+        self.own_shards = (count, ids) if ids else None
         self.database = Database(settings.database_url)
         courier = Courier(self, self.database, self.own_shards)
         self.desk = Desk(self.database, courier)

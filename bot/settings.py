@@ -19,7 +19,7 @@ class Settings(BaseSettings):
     database_url: str = "sqlite+aiosqlite:///data/corruption.db"
     scheduler_interval: float = Field(30, gt=0)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
-    shard_count: int | None = Field(None, ge=1)
+    shard_count: int = Field(1, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
 
     @field_validator("log_level", mode="before")
@@ -34,6 +34,6 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _shards_agree(self) -> Self:
-        if any(not 0 <= shard < (self.shard_count or 0) for shard in self.shard_ids or ()):
-            raise ValueError("SHARD_IDS needs SHARD_COUNT, and each id must be below it")
+        if any(not 0 <= shard < self.shard_count for shard in self.shard_ids or ()):
+            raise ValueError("each of SHARD_IDS must be below SHARD_COUNT")
         return self

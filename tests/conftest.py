@@ -5,7 +5,6 @@ import os
 import uuid
 
 import pytest
-import simcord
 from hypothesis import settings
 from sqlalchemy import text
 from sqlalchemy.ext.asyncio import create_async_engine
@@ -75,19 +74,22 @@ def game(database):
 
 
 @pytest.fixture
-async def server(database_url):
+def new_bot(database_url):
+    return lambda: create_bot(database_url=database_url, scheduler_interval=1800, _env_file=None)
+
+
+@pytest.fixture
+def simcord_bot(new_bot):
+    return new_bot()
+
+
+@pytest.fixture
+async def server(simcord_env, new_bot):
     """The whole bot in a simulated server, from 2026-01-01 00:00 UTC."""
-
-    def new_bot():
-        return create_bot(database_url=database_url, scheduler_interval=1800, _env_file=None)
-
-    async with simcord.run(new_bot(), shard_count=1) as env:
-        server = Server(env, new_bot)
-        await env.settle()
-        try:
-            yield server
-        finally:
-            await env.bot.close()
+    server = Server(simcord_env, new_bot)
+    await simcord_env.settle()
+    yield server
+    await simcord_env.bot.close()
 
 
 @pytest.fixture

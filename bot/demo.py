@@ -1,0 +1,65 @@
+"""The real bot in a browser, on a simulated Discord. It needs no token and keeps nothing."""
+
+import tempfile
+import webbrowser
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+
+from bot.client import create_bot
+from bot.core.system import System
+from bot.rules import SYSTEMS
+
+PLAYERS = ("Player One", "Player Two")
+
+
+@asynccontextmanager
+async def demo(system: System[Any], port: int | None = None) -> AsyncIterator[Any]:
+    """A campaign that is ready to play, served on loopback. Yields simcord's preview."""
+    with tempfile.TemporaryDirectory() as folder:
+        url = f"sqlite+aiosqlite:///{Path(folder, 'demo.db')}"
+        bot = create_bot(database_url=url, shard_count=1, shard_ids=None, _env_file=None)
+        try:
+            async with simcord.run(bot, settle_timeout=30) as env:
+                guild = env.create_guild("Demo")
+                rights = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
+                gm = guild.add_member(env.create_user("GM"), roles=[rights])
+                players = [guild.add_member(env.create_user(name)) for name in PLAYERS]
+                table = guild.create_text_channel("table")
+                await env.settle()
+                await gm.slash(
+                    table, "campaign create", name="Ashes", system=system.key, clock="gm"
+                )
+                for player, (name, fields) in zip(players, system.demo_party.items(), strict=True):
+                    await gm.slash(
+                        table, f"{system.key} create", name=name, player=player, **fields
+                    )
+                await bot.get_partial_messageable(table.id).send(_welcome(system))
+                await env.settle()
+                viewers = [*players, gm]
+                async with env.preview(table, viewers=viewers, layout="channel", port=port) as page:
+                    yield page
+        finally:
+            await bot.close()
+
+
+def _welcome(system: System[Any]) -> str:
+    tips = "".join(f"\n- `{tip}`" for tip in (*system.demo_tips, "/forecast", "/sheet"))
+    return (
+        f"**This is the real bot, on a simulated Discord.** You are {PLAYERS[0]}, who plays "
+        f"{next(iter(system.demo_party))}. Type `/` below, and try:{tips}\n"
+        "Then change the viewer to **GM**, and try `/gm advance days:1` for a dawn, "
+        "`/gm undo` and `/gm inbox`."
+    )
+
+
+async def run_demo(key: str, port: int | None, browser: bool, say: Callable[[str], None]) -> None:
+    async with demo(SYSTEMS[key], port) as page:
+        say(f"The demo is at {page.url}\nPress Ctrl+C to stop it. Nothing is saved.")
+        if browser:
+            webbrowser.open(page.url)
+        await page.wait_closed()
