@@ -31,6 +31,8 @@ async def demo(system: System[Any], port: int | None = None) -> AsyncIterator[An
                 players = [guild.add_member(env.create_user(name)) for name in PLAYERS]
                 table = guild.create_text_channel("table")
                 await env.settle()
+                assert bot.user
+                await bot.user.edit(username="Corruption")
                 await gm.slash(
                     table, "campaign create", name="Ashes", system=system.key, clock="gm"
                 )
@@ -51,7 +53,7 @@ def _welcome(system: System[Any]) -> str:
     tips = "".join(f"\n- `{tip}`" for tip in (*system.demo_tips, "/forecast", "/sheet"))
     return (
         f"**This is the real bot, on a simulated Discord.** You are {PLAYERS[0]}, who plays "
-        f"{next(iter(system.demo_party))}. Type `/` below, and try:{tips}\n"
+        f"{next(iter(system.demo_party))}. Type `/` below, then pick a command and its options:{tips}\n\n"
         "Then change the viewer to **GM**, and try `/gm advance days:1` for a dawn, "
         "`/gm undo` and `/gm inbox`."
     )

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Generic, TypeVar
 
 from bot.core.events import Event
-from bot.core.text import signed
+from bot.core.text import minus, signed
 from bot.core.typed import TypedDice
 
 R = TypeVar("R")
@@ -95,7 +95,7 @@ class SaveRolled(Rolled):
         natural = f" on a natural {face}" if self.saved != (total >= self.target) else ""
         result = "saved" if self.saved else "failed"
         return (
-            f"{self.name}: d20 ({face}{self.source()}){terms} = **{total}** "
+            f"{self.name}: d20 ({face}{self.source()}){terms} = **{minus(total)}** "
             f"vs {target}, {result}{natural}"
         )
 

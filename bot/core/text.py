@@ -61,6 +61,10 @@ def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
 
 
+def minus(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

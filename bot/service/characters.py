@@ -7,7 +7,7 @@ from bot.core.errors import Refusal
 from bot.core.events import ScoreChanged, Told
 from bot.core.options import Options, checked, declared, name_option, option
 from bot.core.resolve import tell_effects
-from bot.core.sheet import SCORE_LIMIT
+from bot.core.sheet import SCORE_LIMIT, Sheet
 from bot.core.text import escape, fold, match, quote
 from bot.service import events
 from bot.service.caller import Caller, Request
@@ -83,12 +83,15 @@ async def create(
         await campaigns.update_member(seat.connection, user.id, active=character.key)
         draft = Draft(seat, "create")
         draft.record(character, with_sheet(fields, scene.sheet), scene.told)
-        figures = seat.system.figures(scene.sheet, seat.world).items()
-        draft.report.notes += [
-            " · ".join(f"{escape(label)} **{escape(value)}**" for label, value in figures),
-            f"Next: `{seat.system.demo_tips[0]}`, or `/odds` to see the risk first.",
-        ]
+        draft.report.notes += _welcome(seat, scene.sheet)
         return await draft.commit()
+
+
+def _welcome(seat: Seat, sheet: Sheet) -> list[str]:
+    """A few figures, to show a mistyped one at once, and the next command."""
+    figures = seat.system.figures(sheet, seat.world).items()
+    brief = [f"{escape(label)} **{escape(value)}**" for label, value in figures if len(value) < 12]
+    return [" · ".join(brief[:7]), f"Next: `{seat.system.demo_tips[0]}`, or see `/sheet`."]
 
 
 async def _enrol(seat: Seat, player: Player) -> Member:

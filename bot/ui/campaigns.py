@@ -48,7 +48,7 @@ def _displaced(founded: Founded) -> list[str]:
 def founded_reply(founded: Founded) -> Reply:
     campaign, system = founded.campaign, SYSTEMS[founded.campaign.system]
     lines = [
-        f"A {system.title} campaign is played in this channel. It is day 0. {next_dawn(campaign)}",
+        f"This channel now plays {system.title}, from day 0. {next_dawn(campaign)}",
         f"Rules: {system.credit}.",
         *_displaced(founded),
         f"\nNext, each player makes a character:\n`{create_example(system)}`",

@@ -117,7 +117,6 @@ class WaitBegan(Event):
 
 
 class RecoveryDue(Event):
-    pings = True
     difficulty: int
 
     def line(self) -> str:
