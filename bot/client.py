@@ -28,6 +28,8 @@ from bot.ui.reply import Reply
 from bot.ui.respond import respond
 
 log = logging.getLogger(__name__)
+# The bot has no voice, so it does not miss the libraries for it.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Tree(app_commands.CommandTree["CorruptionBot"]):
@@ -65,6 +67,8 @@ class CorruptionBot(commands.AutoShardedBot):
         self.settings = settings
         count, ids = settings.shard_count, settings.shard_ids
         self.own_shards = (count, ids) if ids else None
+        # discord.py stays "ready" through a lost connection.
+        self.shards_down: set[int] = set()
         self.database = Database(settings.database_url)
         courier = Courier(self, self.database, self.own_shards)
         self.desk = Desk(self.database, courier)
@@ -100,6 +104,15 @@ class CorruptionBot(commands.AutoShardedBot):
         # A server in an outage is still listed, as unavailable.
         joined = {guild.id for guild in self.guilds}
         await privacy.reconcile(self.database, joined, discord.utils.utcnow(), self.own_shards)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.shards_down.add(shard)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self.shards_down.discard(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self.shards_down.discard(shard)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await privacy.note_presence(self.database, guild.id, discord.utils.utcnow(), here=True)
