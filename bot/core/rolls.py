@@ -32,6 +32,10 @@ class Rolled(Event):
             return ""
         return ", typed" if self.typed >= len(self.faces) else f", first {self.typed} typed"
 
+    def joined(self, later: "Rolled") -> "Rolled":
+        """Every face of this roll and of a later one that kept its faces, for amending again."""
+        return self if len(self.faces) >= len(later.faces) else later
+
 
 class Roll(Generic[R]):
     """How some dice are thrown and read, and the exact chance of each reading."""

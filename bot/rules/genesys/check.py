@@ -37,6 +37,15 @@ class CheckRolled(Rolled):
     def typed_at(self, index: int) -> bool:
         return bool(self.typed) and index not in self.added
 
+    def joined(self, later: Rolled) -> Rolled:
+        assert isinstance(later, CheckRolled)
+        dice = later.dice
+        new = [i for i, kind in enumerate(dice) if dice[:i].count(kind) >= self.dice.count(kind)]
+        faces = self.faces + tuple(later.faces[i] for i in new)
+        added = (*self.added, *range(len(self.faces), len(faces))) if self.typed else ()
+        letters = self.dice + "".join(dice[i] for i in new)
+        return CheckRolled(self.name, faces, self.typed, letters, added)
+
     def line(self) -> str:
         faces = _shown(self.dice, self.faces)
         typed = [index for index in range(len(faces)) if self.typed_at(index)]
