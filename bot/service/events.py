@@ -83,7 +83,12 @@ class Undid(Event):
     what: str
 
     def line(self) -> str:
-        return f"↩ Undone: {self.what} (`{self.code}`)"
+        return f"Undone, `{self.code}`: {self.what}"
+
+
+class Reinstated(Undid):
+    def line(self) -> str:
+        return f"↪ Back in force: {self.what} (`{self.code}`)"
 
 
 class Amended(Event):
