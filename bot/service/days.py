@@ -1,30 +1,26 @@
-"""Dawns: those that the clock brings, and those that a GM calls for."""
+"""The daily clock at work: the dawns that it brings, unless it is paused."""
 
-import asyncio
 import logging
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Any
 
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from bot.core.calendar import DAY
 from bot.core.dice import LiveDice
 from bot.core.errors import Refusal
-from bot.core.events import Dawned, Told, words
+from bot.core.events import Told
 from bot.core.resolve import resolve, take_dawn
 from bot.core.rolls import Rolled
 from bot.core.scene import Scene
 from bot.core.world import World
 from bot.rules import SYSTEMS
 from bot.service import events
-from bot.service.caller import Caller, Request
+from bot.service.caller import Caller
 from bot.service.clock import aim, clock_of
 from bot.service.draft import Draft, change_of, patched, with_sheet
-from bot.service.play import named_list
 from bot.service.results import Report
-from bot.service.seat import Seat, writing
-from bot.service.staging import Commit, Waiting, dice_for, play_out
+from bot.service.seat import writing
 from bot.service.telling import public_events
 from bot.service.worlds import load_world
 from bot.store import campaigns, characters, ledger, outbox
@@ -33,7 +29,6 @@ from bot.store.engine import Database
 from bot.store.records import Campaign, Character, Entry
 
 log = logging.getLogger(__name__)
-ADVANCE_LIMIT = 365
 CATCH_UP_LIMIT = 7
 # Campaigns to a transaction: enough to be quick, few enough that commands get their turn.
 BATCH = 100
@@ -128,64 +123,6 @@ def _posts(campaign: Campaign, world: World, dawns: list[Entry], skipped: int) -
     if world.setting("gm_channel") and any(change.events for change in changes):
         posts.append(outbox.Post(campaign.id, "feed", codes, at, skipped))
     return posts
-
-
-async def advance(seat: Seat, request: Request) -> Commit:
-    seat.require_gm()
-    days = request.options["days"]
-    if not 1 <= days <= ADVANCE_LIMIT:
-        raise Refusal(f"`days` must be from 1 to {ADVANCE_LIMIT}, not {days:,}.")
-    if typed := request.options.get("except"):
-        keys = [character.key for character in named_list(seat, typed)]
-        request = request.but(options={"days": days, "resting": keys})
-    # A year for a large party is too long to hold up the event loop.
-    return (await asyncio.to_thread(_advance, seat, request, days)).commit
-
-
-def _advance(seat: Seat, request: Request, days: int) -> Draft:
-    world, dice, draft = seat.world.copy(), dice_for(seat, request), Draft(seat, "advance")
-    resting = request.options.get("resting", ())
-    scenes = {
-        c: Scene(seat.system, seat.sheet(c), world, dice, secret=c.hidden, key=c.key)
-        for c in seat.characters
-        if c.key not in resting
-    }
-    told: dict[Character, list[Told]] = {character: [] for character in scenes}
-    for _ in range(days):
-        for character, scene in scenes.items():
-            if scene.sheet.in_play:
-                told[character] += _one_dawn(scene, request, character, headed=days > 1)
-        world.state["day"] = world.day + 1
-    draft.record_world(world.state, [Told(events.Advanced(days))])
-    # Everyone gets a change, even an empty one: what they do next rests on these days.
-    for character in seat.characters:
-        if character in scenes:
-            fields = with_sheet(character.fields, scenes[character].sheet)
-            draft.record(character, fields, told[character])
-        else:
-            lag = character.fields.get("lag", 0) + days
-            fields = patched(character.fields, {"lag": lag or None})
-            draft.record(character, fields, [Told(events.SatOut(days))])
-    if dice.typed.rest:
-        # In public, this would show how many secret rolls there were.
-        draft.report.asides.append(words(events.NotNeeded(dice.typed.rest)))
-    return draft
-
-
-def _one_dawn(
-    scene: Scene[Any], request: Request, character: Character, *, headed: bool
-) -> list[Told]:
-    scene.told = []
-    try:
-        play_out(scene, take_dawn, request, character)
-    except Waiting as waiting:
-        waiting.about = [f"Dawn of day {scene.world.day + 1}", *waiting.about]
-        waiting.character = None
-        raise
-    if headed and scene.told:
-        secret = all(told.secret for told in scene.told)
-        return [Told(Dawned(scene.world.day + 1), secret), *scene.told]
-    return scene.told
 
 
 async def pause(database: Database, caller: Caller, paused: bool) -> Report:

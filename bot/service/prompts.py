@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic_core import to_json
 
 from bot.core.errors import Refusal
-from bot.service import amend, campaigns, characters, days, play, undo
+from bot.service import advance, amend, campaigns, characters, play, undo
 from bot.service.caller import Caller, Request
 from bot.service.odds import reckon
 from bot.service.results import Asked, Notice, Outcome
@@ -24,7 +24,7 @@ OPS: dict[str, Callable[[Seat, Request], Awaitable[Commit]]] = {
     "decide": play.decide,
     "undo": undo.undo,
     "amend": amend.amend,
-    "advance": days.advance,
+    "advance": advance.advance,
     "delete character": characters.delete,
     "delete campaign": campaigns.delete,
 }
