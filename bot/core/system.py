@@ -107,6 +107,8 @@ class System(Generic[S]):
     tables: tuple[TableSpec, ...]
     # The shape of a table that a GM imports under a name of their own, if the system reads any.
     own_tables: TableSpec | None = None
+    # The type of each kind of fact that it keeps in the world, so that an import can check them.
+    facts: Mapping[str, Any] = field(default_factory=dict)
     actions: tuple[Action | PartyAction, ...]
     # What `/cast` does, given only `spell` and its level option. It need not be among `actions`.
     cast: Action

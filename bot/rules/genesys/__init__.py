@@ -33,6 +33,7 @@ GENESYS = System[GenesysSheet](
     mark_noun="affliction",
     sheet=GenesysSheet,
     tables=(afflictions.AFFLICTIONS,),
+    facts={"invested": bool},
     actions=(
         casting.CAST,
         rolling.ROLL,

@@ -39,6 +39,7 @@ PATHFINDER = System[PathfinderSheet](
         Setting("abstinence", ("automatic", "declared"), "Whether abstinence must be declared"),
     ),
     tables=(tables.MARKS, tables.SPELLS, tables.POSSESSORS),
+    facts={"area": tuple[str, int, int]},
     actions=(
         casting.CAST,
         casting.CRAFT,
