@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
+from time import monotonic
 
 import discord
 
-from bot.core.text import listing
+from bot.core.text import listing, quote
 from bot.service import posts
 from bot.service.posts import Parcel
 from bot.store.campaigns import Shards
@@ -26,6 +27,12 @@ NEEDED = {
 PERMISSIONS = discord.Permissions(**dict.fromkeys(NEEDED, True))
 # Batches to a round, so that a backlog of posts does not hold up the next dawns.
 BATCHES = 30
+# Seconds that a batch waits for one campaign. discord.py sleeps out a rate limit of any length.
+PATIENCE = 20
+# These statuses say nothing about the post or its channel.
+_PASSING = (401, 408, 429)
+# Discord's codes for Missing Access and Missing Permissions.
+_NO_PERMISSION = (50001, 50013)
 Place = discord.abc.GuildChannel | discord.Thread
 
 
@@ -48,6 +55,7 @@ class Courier:
 
     async def deliver(self, now: datetime, campaign_id: int | None = None) -> None:
         for _ in range(BATCHES):
+            began = monotonic()
             parcels = await posts.collect(self._database, now, self._shards, campaign_id)
             if not parcels:
                 return
@@ -55,39 +63,59 @@ class Courier:
             for parcel in parcels:
                 by_campaign.setdefault(parcel.campaign.id, []).append(parcel)
             await asyncio.gather(*map(self._send_in_order, by_campaign.values()))
-            await posts.settle(self._database, parcels)
-            now = max(now, discord.utils.utcnow())
+            now += timedelta(seconds=monotonic() - began)
+            await posts.settle(self._database, parcels, now)
 
     async def _send_in_order(self, parcels: list[Parcel]) -> None:
-        # Discord bans an address that is refused too often, so a channel is asked once a round.
-        refused: dict[int, str] = {}
-        link = None
-        for parcel in parcels:
-            if parcel.kind == "feed" and any(entry.kind == "dawn" for entry in parcel.entries):
-                parcel.link = link
-            try:
-                if parcel.channel_id not in refused:
-                    link = await self._send(parcel)
-                parcel.trouble = refused.get(parcel.channel_id, "")
-            except (discord.Forbidden, discord.NotFound) as refusal:
-                parcel.trouble = refused[parcel.channel_id] = self._trouble(parcel, refusal)
-                log.warning(
-                    "Campaign %s cannot be posted to (%s)", parcel.campaign.id, refusal.code
-                )
-            except SEND_ERRORS as error:
-                log.warning(
-                    "A post of campaign %s will be tried again: %r", parcel.campaign.id, error
-                )
-                return
-            except Exception:
-                log.exception("A post of campaign %s failed", parcel.campaign.id)
+        # Discord bans an address that is refused too often, so a channel is asked only once.
+        closed: dict[str, str | None] = {}
+        digests: dict[str, str | None] = {}
+        try:
+            async with asyncio.timeout(PATIENCE):
+                for parcel in parcels:
+                    codes = [entry.code for entry in parcel.entries]
+                    parcel.link = next(filter(None, map(digests.get, codes)), parcel.link)
+                    if parcel.kind in closed:
+                        parcel.trouble = closed[parcel.kind]
+                        continue
+                    link = await self._try(parcel)
+                    if parcel.channel_closed:
+                        closed[parcel.kind] = parcel.trouble
+                    elif parcel.kind == "digest":
+                        digests = dict.fromkeys(codes, link)
+        except SEND_ERRORS as error:
+            log.warning("Posts of campaign %s must wait: %r", parcels[0].campaign.id, error)
+
+    async def _try(self, parcel: Parcel) -> str | None:
+        """Send a parcel or note why it is refused. An error that may pass by itself is raised."""
+        try:
+            link = await self._send(parcel)
+        except discord.HTTPException as refusal:
+            if refusal.status >= 500 or refusal.status in _PASSING:
+                raise
+            log.warning("Campaign %s cannot be posted to: %s", parcel.campaign.id, refusal)
+            parcel.channel_closed = isinstance(refusal, discord.Forbidden | discord.NotFound)
+            parcel.trouble = self._trouble(parcel, refusal)
+        except SEND_ERRORS:
+            raise
+        except Exception:
+            log.exception("A post of campaign %s failed", parcel.campaign.id)
+            parcel.trouble = "I could not write a report. Whoever hosts me will find it in my log."
+        else:
+            parcel.trouble = ""
+            return link
+        return None
 
     async def _send(self, parcel: Parcel) -> str | None:
         campaign = parcel.campaign
         if not parcel.channel_id or campaign.deleted_at:
             return None
         secrets = parcel.kind == "feed" and not open_to_all(await self._place(parcel))
-        reply = parcel_reply(parcel, secrets=secrets)
+        if any(entry.kind == "advance" for entry in parcel.entries):
+            # A year for a large party is too long to hold up the event loop.
+            reply = await asyncio.to_thread(parcel_reply, parcel, secrets=secrets)
+        else:
+            reply = parcel_reply(parcel, secrets=secrets)
         if reply is None:
             return None
         # An archived thread is in no cache, and still takes posts.
@@ -101,6 +129,8 @@ class Courier:
         found = self._client.get_channel(parcel.channel_id)
         found = found or await self._client.fetch_channel(parcel.channel_id)
         assert isinstance(found, Place)
+        if found.guild.unavailable:
+            raise ConnectionError("the server is unavailable, so its readers are unknown")
         return found
 
     def _trouble(self, parcel: Parcel, refusal: discord.HTTPException) -> str:
@@ -108,10 +138,13 @@ class Courier:
         other = f"`/campaign set setting:{setting} value:here`"
         if isinstance(refusal, discord.NotFound):
             return f"My `{setting}` has been deleted. Choose another with {other}."
-        channel = self._client.get_channel(parcel.channel_id)
+        where, channel = f"<#{parcel.channel_id}>", self._client.get_channel(parcel.channel_id)
         missing = missing_permissions(channel) if isinstance(channel, Place) else ()
-        needed = listing((f"**{name}**" for name in missing or NEEDED.values()), "and")
-        return f"I cannot post in <#{parcel.channel_id}>. Give me {needed} there, or use {other}."
+        if missing or refusal.code in _NO_PERMISSION:
+            needed = listing((f"**{name}**" for name in missing or NEEDED.values()), "and")
+            return f"I cannot post in {where}. Give me {needed} there, or use {other}."
+        reason = quote(refusal.text or f"error {refusal.status}")
+        return f"Discord refused my post in {where}: {reason}. Mend that, or use {other}."
 
 
 def jump_link(guild_id: int, channel_id: int, message_id: int) -> str:

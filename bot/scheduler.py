@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 from datetime import datetime, timedelta
+from time import monotonic
 
 import discord
 from discord.ext import tasks
@@ -51,9 +52,12 @@ class Scheduler:
             await self.run_due(discord.utils.utcnow())
 
     async def run_due(self, now: datetime) -> None:
+        began = monotonic()
         if await _tried("Dawn", days.run_due(self._database, now, self._shards)):
             self.caught_up = now
-        await _tried("Posting", self._courier.deliver(now))
+        # Posts are claimed for a span from the time given, and the dawns may have taken long.
+        later = now + timedelta(seconds=monotonic() - began)
+        await _tried("Posting", self._courier.deliver(later))
         if self._swept is None or now - self._swept >= _SWEEP_EVERY:
             self._swept = now
             joined = {guild.id for guild in self._client.guilds}

@@ -81,7 +81,9 @@ def _catch_up(
     campaign: Campaign, world: World, party: list[Character], now: datetime
 ) -> tuple[list[Entry], int]:
     """The entries of the dawns that are due, and how many older ones are skipped."""
-    dates = clock_of(campaign).due(date.fromisoformat(campaign.next_dawn_date or ""), now)
+    first = date.fromisoformat(campaign.next_dawn_date or "")
+    # A zone's rules may have changed since this dawn was aimed at. It comes as announced.
+    dates = clock_of(campaign).due(first, now) or [first]
     dawns = [_dawn(campaign, world, party, day, now) for day in dates[-CATCH_UP_LIMIT:]]
     campaign.state = world.state
     campaign.last_dawn_date = dates[-1].isoformat()

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.service.worlds import setting_of
 from bot.store import campaigns, history, outbox
 from bot.store.campaigns import Shards
@@ -29,6 +31,8 @@ class Parcel:
     nonce: str = ""
     # Set once it has been tried: what keeps the channel from taking it, or "" if it went.
     trouble: str | None = None
+    # Whether the trouble is with the channel, and not with this post alone.
+    channel_closed: bool = False
 
     @property
     def channel_id(self) -> int:
@@ -61,19 +65,46 @@ async def collect(
     return list(parcels.values())
 
 
-async def settle(database: Database, parcels: Sequence[Parcel]) -> None:
-    """Drop what was sent, and park what was refused until something changes."""
-    sent = [post for parcel in parcels if parcel.trouble == "" for post in parcel.post_ids]
-    refused = [post for parcel in parcels if parcel.trouble for post in parcel.post_ids]
+async def settle(database: Database, parcels: Sequence[Parcel], now: datetime) -> None:
+    """Drop what was sent, and see to the rest."""
+    at = int(now.timestamp())
+    unusual = [parcel for parcel in parcels if parcel.trouble != "" or parcel.campaign.trouble]
     async with database.write() as connection:
-        troubled = [p for p in parcels if p.trouble or (p.trouble == "" and p.campaign.trouble)]
-        await campaigns.by_ids(connection, [parcel.campaign.id for parcel in troubled], lock=True)
-        await outbox.remove(connection, sent)
-        await outbox.put_off(connection, refused, None)
-        for parcel in troubled:
-            waiting = await outbox.of_campaign(connection, parcel.campaign.id)
-            if parcel.trouble or all(post.due_at is not None for post in waiting):
-                await campaigns.set_trouble(connection, parcel.campaign.id, parcel.trouble or None)
+        if unusual:
+            await campaigns.by_ids(connection, [p.campaign.id for p in unusual], lock=True)
+        await outbox.remove(connection, [i for p in parcels if p.trouble == "" for i in p.post_ids])
+        # What was refused is parked last, so that nothing here wakes it again.
+        for parcel in sorted(unusual, key=lambda parcel: bool(parcel.trouble)):
+            if parcel.trouble:
+                await _park(connection, parcel, at)
+            elif parcel.trouble is None:
+                await _delay(connection, parcel, at)
+            else:
+                await _mend(connection, parcel, at)
+
+
+async def _park(connection: AsyncConnection, parcel: Parcel, at: int) -> None:
+    """A refused post waits until something changes, and a closed channel's backlog with it."""
+    await outbox.put_off(connection, parcel.post_ids, None)
+    if parcel.channel_closed:
+        await outbox.put_off_due(connection, parcel.campaign.id, parcel.kind, at, None)
+    await campaigns.set_trouble(connection, parcel.campaign.id, parcel.trouble)
+
+
+async def _delay(connection: AsyncConnection, parcel: Parcel, at: int) -> None:
+    """The backlog waits behind a post that Discord failed to take, and holds up nobody else."""
+    later = at + RETRY_SECONDS
+    for post_id in parcel.post_ids:
+        await outbox.release(connection, post_id, parcel.link, later)
+    await outbox.put_off_due(connection, parcel.campaign.id, parcel.kind, at, later)
+
+
+async def _mend(connection: AsyncConnection, parcel: Parcel, at: int) -> None:
+    """A channel that takes one post may take those that it refused."""
+    campaign_id = parcel.campaign.id
+    await outbox.retry_refused(connection, [campaign_id], at, parcel.kind)
+    if all(post.due_at is not None for post in await outbox.of_campaign(connection, campaign_id)):
+        await campaigns.set_trouble(connection, campaign_id, None)
 
 
 async def link_feed(database: Database, entry: Entry, link: str | None, now: datetime) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, select, true, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.campaigns import Shards, on_shards
@@ -63,10 +63,20 @@ async def put_off(connection: AsyncConnection, ids: Collection[int], due_at: int
         await connection.execute(update(outbox).where(outbox.c.id.in_(ids)).values(due_at=due_at))
 
 
-async def release(connection: AsyncConnection, post_id: int, link: str | None, now: int) -> None:
-    """A post that was held back for its link can go now."""
+async def put_off_due(
+    connection: AsyncConnection, campaign_id: int, kind: str, now: int, due_at: int | None
+) -> None:
+    """Put off the posts that wait their turn for the same channel."""
+    same = (outbox.c.campaign_id == campaign_id) & (outbox.c.kind == kind)
     await connection.execute(
-        update(outbox).where(outbox.c.id == post_id).values(link=link, due_at=now)
+        update(outbox).where(same, outbox.c.due_at <= now).values(due_at=due_at)
+    )
+
+
+async def release(connection: AsyncConnection, post_id: int, link: str | None, due_at: int) -> None:
+    """Give a post the link to its roll, and the time from which it may go."""
+    await connection.execute(
+        update(outbox).where(outbox.c.id == post_id).values(link=link, due_at=due_at)
     )
 
 
@@ -75,7 +85,10 @@ async def of_campaign(connection: AsyncConnection, campaign_id: int) -> list[Pos
     return [Post(*row) for row in await connection.execute(query.order_by(outbox.c.id))]
 
 
-async def retry_refused(connection: AsyncConnection, campaign_ids: Sequence[int], now: int) -> None:
+async def retry_refused(
+    connection: AsyncConnection, campaign_ids: Sequence[int], now: int, kind: str | None = None
+) -> None:
     if campaign_ids:
         refused = outbox.c.campaign_id.in_(campaign_ids) & outbox.c.due_at.is_(None)
-        await connection.execute(update(outbox).where(refused).values(due_at=now))
+        query = update(outbox).where(refused, outbox.c.kind == kind if kind else true())
+        await connection.execute(query.values(due_at=now))

@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 from enum import Enum, auto
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 from aiohttp import ClientError
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from bot.core.errors import Refusal
 from bot.store.records import new_code
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 # Discord allows 3 seconds. After this long, say that the answer is coming.
 PATIENCE = 1.5
 SEND_ERRORS = (discord.HTTPException, ClientError, OSError)
+UNDELIVERED = "Discord did not take my reply. Check `/history` before you try again."
+T = TypeVar("T")
 
 
 class Source(Enum):
@@ -38,7 +41,7 @@ def explain(error: Exception) -> Reply:
     log.error("Unexpected error, reference %s", reference, exc_info=error)
     cause = (
         "I could not reach my database, or it could not save."
-        if isinstance(error, DBAPIError | ConnectionError)
+        if isinstance(error, DBAPIError | PoolTimeout | OSError)
         else "Something went wrong on my side."
     )
     return note(
@@ -63,21 +66,34 @@ async def respond(
         reply = await task
     except Exception as error:  # noqa: BLE001 - `explain` is the handler
         reply, source = explain(error), Source.KEPT
-    message_id: int | None = await _quietly(_send(interaction, reply, source))
+    try:
+        message_id = await _send(interaction, reply, source)
+    except Exception as error:  # noqa: BLE001 - `explain` is the handler
+        # Silence would have the player roll again.
+        if isinstance(error, SEND_ERRORS):
+            _note_failure(error)
+            reply = note(UNDELIVERED)
+        else:
+            reply = explain(error)
+        message_id = await _quietly(_send(interaction, reply, Source.KEPT))
     if reply.aside and interaction.response.is_done():
         await _quietly(_follow(interaction, reply.aside))
     return None if reply.private else message_id
 
 
-async def _quietly(sending: Awaitable[Any]) -> Any:
+async def _quietly(sending: Awaitable[T]) -> T | None:
     """What was committed stays committed, whether or not Discord takes the reply."""
     try:
         return await sending
     except SEND_ERRORS as error:
-        # An error's own text may hold the interaction's URL, and with it a token.
-        status = getattr(error, "status", "no answer")
-        log.warning("A reply was not delivered: %s (%s)", type(error).__name__, status)
+        _note_failure(error)
         return None
+
+
+def _note_failure(error: Exception) -> None:
+    # An error's own text may hold the interaction's URL, and with it a token.
+    status = getattr(error, "status", "no answer")
+    log.warning("A reply was not delivered: %s (%s)", type(error).__name__, status)
 
 
 async def _defer(interaction: discord.Interaction) -> None:
