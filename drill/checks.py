@@ -1,0 +1,121 @@
+"""The database against the journal. Each check yields what is wrong, and reads the rows itself."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import exists, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.core.events import unpack
+from bot.core.rolls import Rolled
+from bot.store import characters
+from bot.store.schema import campaigns, changes, entries
+from drill.journal import Journal
+from drill.stage import START, TABLES
+
+Problems = AsyncIterator[str]
+
+
+async def actions(connection: AsyncConnection, journal: Journal) -> Problems:
+    whole = exists().where(changes.c.entry_id == entries.c.id)
+    query = select(entries.c.interaction_id, entries.c.code).where(
+        entries.c.id > journal.read("start")[0]["entry"], entries.c.kind != "dawn", whole
+    )
+    kept = Counter((row.interaction_id, row.code) for row in await connection.execute(query))
+    for answer in journal.read("answer"):
+        if answer.get("code") and kept[answer["id"], answer["code"]] != 1:
+            yield f"entry {answer['code']} was acknowledged, and is not in the ledger once"
+    asked = {record["id"] for record in journal.read("ask")}
+    for interaction_id, code in kept.elements():
+        if interaction_id not in asked:
+            yield f"entry {code} has no interaction of its own"
+        asked.discard(interaction_id)
+
+
+async def dawns(connection: AsyncConnection, journal: Journal) -> Problems:
+    end = journal.read("clock")[-1]["at"]
+    for campaign in (await connection.execute(select(campaigns))).all():
+        due = _dawn_dates(ZoneInfo(TABLES[campaign.guild_id][1]), end)
+        query = select(entries.c.dawn_date).where(
+            entries.c.campaign_id == campaign.id, entries.c.kind == "dawn"
+        )
+        had = list(await connection.scalars(query.order_by(entries.c.id)))
+        if had != due or campaign.day != len(due):
+            yield (
+                f"{campaign.name} was due {len(due)} dawns, had {len(had)}, and is at day "
+                f"{campaign.day}; dates that differ: {sorted(map(str, set(had) ^ set(due)))}"
+            )
+
+
+def _dawn_dates(zone: ZoneInfo, end: float) -> list[str]:
+    dawn, dates = datetime.combine(START.date() - timedelta(days=1), time(6), zone), []
+    while dawn.timestamp() <= end:
+        if dawn > START:
+            dates.append(dawn.date().isoformat())
+        dawn += timedelta(days=1)
+    return dates
+
+
+async def digests_due(connection: AsyncConnection) -> set[tuple[int, int]]:
+    """The channel and day of each dawn with a public roll or result that still stands."""
+    query = (
+        select(campaigns.c.guild_id, entries.c.day, changes.c.events)
+        .join_from(changes, entries, entries.c.id == changes.c.entry_id)
+        .join(campaigns, campaigns.c.id == entries.c.campaign_id)
+        .where(entries.c.kind == "dawn", changes.c.public, changes.c.undone_by.is_(None))
+    )
+    return {
+        (row.guild_id, row.day + 1)
+        for row in await connection.execute(query)
+        for event, secret in map(unpack, row.events)
+        if not secret and (isinstance(event, Rolled) or not event.quiet)
+    }
+
+
+def digests_posted(journal: Journal) -> Counter[tuple[int, int]]:
+    return Counter((post["channel"], day) for post in journal.read("post") for day in post["days"])
+
+
+async def digests(connection: AsyncConnection, journal: Journal) -> Problems:
+    for channel, day in sorted(await digests_due(connection) - digests_posted(journal).keys()):
+        yield f"day {day} of Drill {channel} was never posted"
+
+
+async def sheets(connection: AsyncConnection, journal: Journal) -> Problems:
+    start = journal.read("start")[0]
+    replayed = {int(key): fields for key, fields in start["sheets"].items()}
+    query = select(changes).where(changes.c.id > start["change"], changes.c.after.is_not(None))
+    for change in await connection.execute(query.order_by(changes.c.id)):
+        if (fields := replayed.get(change.character_id)) is None:
+            continue
+        if any(fields.get(name) != value for name, value in change.before.items()):
+            yield f"change {change.id} does not start where the one before it ended"
+        fields.update(change.after)
+    for key, character in (await characters.by_ids(connection, replayed)).items():
+        if character.fields != {
+            n: value for n, value in replayed[key].items() if value is not None
+        }:
+            yield f"the sheet of {character.name} ({key}) differs from its ledger"
+
+
+async def errors(connection: AsyncConnection, journal: Journal) -> Problems:
+    for error in journal.read("error"):
+        yield error["text"]
+
+
+CHECKS = {
+    "Every acknowledged action is there once": actions,
+    "Every campaign had each dawn exactly once": dawns,
+    "Every digest was posted": digests,
+    "Each sheet equals its ledger": sheets,
+    "No process logged an error or ended by itself": errors,
+}
+
+
+async def verdict(connection: AsyncConnection, journal: Journal) -> dict[str, list[str]]:
+    return {
+        claim: [problem async for problem in check(connection, journal)]
+        for claim, check in CHECKS.items()
+    }

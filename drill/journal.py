@@ -1,0 +1,33 @@
+"""What the outside world saw, in a file that outlives every process that writes to it."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Journal:
+    path: Path
+
+    def write(self, kind: str, **facts: object) -> None:
+        with self.path.open("ab", buffering=0) as file:
+            # The line break comes first, so that a record cut short by a kill spoils no other.
+            file.write(b"\n" + json.dumps({kind: facts}).encode())
+            os.fsync(file.fileno())
+
+    def read(self, kind: str) -> list[Record]:
+        found = []
+        for line in self.path.read_text().splitlines():
+            if line.startswith(f'{{"{kind}":'):
+                try:
+                    found.append(json.loads(line)[kind])
+                except ValueError:
+                    continue
+        return found
+
+    def size(self) -> int:
+        return self.path.stat().st_size
