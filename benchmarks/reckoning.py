@@ -1,0 +1,80 @@
+"""Odds and forecasts, and what a heavy forecast does to another table's `/cast`."""
+
+import asyncio
+import sys
+from typing import Any
+
+from benchmarks.gateway import Gateway, gateway
+from benchmarks.scratch import scratch, url_of
+from benchmarks.seeding import seed
+from benchmarks.template import CASTS, GM, PARTY, Template, place
+from benchmarks.timing import Figures, median_ms, require
+
+_CAMPAIGNS = 100
+_TRIES = 3
+# Two of each of the six kinds of die has more distinct totals than any one kind would.
+_TWELVE_DICE = "2y 2g 2b 2r 2p 2k"
+
+
+async def measure(postgres: str | None, templates: list[Template]) -> Figures:
+    numbers = {template.system: n for n, template in enumerate(templates, 1)}
+    async with scratch(postgres) as database, gateway(url_of(database)) as discord:
+        await seed(database, templates, _CAMPAIGNS)
+        figures = await _odds(discord, numbers)
+        forecasts = {}
+        for key, n in numbers.items():
+            _forget()
+            plan = {"days": 30, **CASTS[key]}
+            forecasts[key] = await discord.time(place(n, 0), "forecast", "chart.png", **plan)
+        figures |= {"forecast_s": max(forecasts.values()), "forecast_s_by_system": forecasts}
+        return figures | await _beside_a_forecast(discord, numbers["pathfinder"], len(templates))
+
+
+def _forget() -> None:
+    """Empty every cache of the rules and the core."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("bot.rules.", "bot.core.")):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear"):
+                    value.cache_clear()
+
+
+async def _odds(discord: Gateway, numbers: dict[str, int]) -> Figures:
+    async def cold(key: str, command: str, **options: Any) -> float:
+        times = []
+        for _ in range(_TRIES):
+            _forget()
+            who = place(numbers[key], 0)
+            times.append(await discord.time(who, command, "Exact.", odds=True, **options))
+        return median_ms(times)
+
+    # With 39 in the pool and the day's one slot spent, the next spell rolls 40.
+    player, gm = (place(numbers["reddice"], who) for who in (0, GM))
+    await discord.time(player, "cast", "Cast again", **CASTS["reddice"])
+    await discord.time(gm, "gm set", "**39**", character="Caster 0", pool=39)
+    return {
+        "odds_genesys_pool_ms": await cold("genesys", "genesys roll", pool=_TWELVE_DICE),
+        # 2 Proficiency, 1 Ability, 2 Boost, 2 Challenge, 3 Difficulty and 2 Setback.
+        "odds_genesys_cast_ms": await cold(
+            "genesys", "genesys cast", difficulty=5, upgrades=2, boost=2, setback=2
+        ),
+        "odds_red_dice_ms": await cold("reddice", "reddice cast", spell="Sleep", level=1),
+    }
+
+
+async def _beside_a_forecast(discord: Gateway, first: int, step: int) -> Figures:
+    """The largest forecast allowed, while other campaigns cast ten times a second."""
+    heavy = asyncio.create_task(
+        discord.time(place(first, 0), "forecast", "chart.png", days=365, casts=20, level=1)
+    )
+    others = range(first + step, _CAMPAIGNS, step)
+    times: list[float] = []
+    while not (await asyncio.wait([heavy], timeout=0.1))[0]:
+        who = place(others[len(times) % len(others)], len(times) % PARTY)
+        times.append(await discord.time(who, "cast", "Cast again", **CASTS["pathfinder"]))
+    require(times, "the heavy forecast was over before the first cast")
+    return {
+        "heavy_forecast_s": heavy.result(),
+        "cast_beside_forecast_ms": median_ms(times),
+        "cast_beside_forecast_worst_ms": 1000 * max(times),
+    }

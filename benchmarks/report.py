@@ -1,0 +1,46 @@
+"""The figures as text, each beside its target."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from benchmarks.rush import CASTERS
+from benchmarks.timing import Figures
+
+AT_MOST = {
+    "cast_ratio": 2,
+    "dawn_ratio": 5,
+    "growth_ratio": 1.2,
+    "rush_acknowledged_s": 2,
+    "dawn_peak_mb": 200,
+    "odds_genesys_pool_ms": 100,
+    "odds_genesys_cast_ms": 100,
+    "odds_red_dice_ms": 100,
+    "forecast_s": 2,
+}
+EXACTLY = {"rush_applied": CASTERS, "rush_answered": CASTERS}
+
+
+def rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: rounded(inner) for name, inner in value.items()}
+    return round(value, 3) if isinstance(value, float) else value
+
+
+def lines(figures: Figures, indent: str = "") -> Iterator[str]:
+    for name, value in figures.items():
+        if not isinstance(value, dict):
+            yield f"{indent + name:32}{value!s:>18}  {_verdict(name, value)}".rstrip()
+        elif "ratio" in value:
+            times = f"{value['small_ms']} ms, then {value['large_ms']} ms"
+            yield f"{indent + name:32}{value['ratio']:>18}  {times}"
+        else:
+            yield indent + name
+            yield from lines(value, indent + "  ")
+
+
+def _verdict(name: str, value: Any) -> str:
+    if name in AT_MOST:
+        return f"{'holds' if value <= AT_MOST[name] else 'MISSES'}: at most {AT_MOST[name]}"
+    if name in EXACTLY:
+        return f"{'holds' if value == EXACTLY[name] else 'MISSES'}: all {EXACTLY[name]}"
+    return ""

@@ -1,0 +1,58 @@
+"""Every measurement on one database, at one of two sizes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from benchmarks import cast, dawn, footprint, growth, reckoning, rush
+from benchmarks.scratch import scratch
+from benchmarks.template import CASTS, template
+from benchmarks.timing import Figures, require
+
+PARTS = ("cast", "reckoning", "dawn", "rush", "footprint", "growth")
+
+
+@dataclass(frozen=True)
+class Sizes:
+    casts: int
+    # A multiple of 1,000. Each has five characters.
+    dawn_campaigns: int
+    # The smaller ledger has a tenth of these.
+    ledger_entries: int
+    growth_rounds: int
+
+
+FULL = Sizes(casts=1000, dawn_campaigns=20_000, ledger_entries=1_000_000, growth_rounds=200)
+QUICK = Sizes(casts=250, dawn_campaigns=1000, ledger_entries=50_000, growth_rounds=50)
+
+
+async def run(postgres: str | None, sizes: Sizes, parts: Collection[str]) -> Figures:
+    figures = await _describe(postgres)
+    templates = {key: await template(key) for key in CASTS}
+    # No other system rolls for every character at every dawn.
+    rolling = templates["pathfinder"]
+    if "cast" in parts:
+        figures |= await cast.measure(postgres, list(templates.values()), sizes.casts)
+    if "reckoning" in parts:
+        figures |= await reckoning.measure(postgres, list(templates.values()))
+    if "dawn" in parts:
+        figures |= await dawn.measure(postgres, rolling, sizes.dawn_campaigns)
+    if "rush" in parts:
+        figures |= await rush.measure(postgres, rolling, sizes.dawn_campaigns)
+    if "footprint" in parts:
+        quiet = await template("pathfinder", corrupted=False)
+        figures["quiet_dawn_bytes"] = await footprint.bytes_a_character(postgres, quiet)
+        figures["rolled_dawn_bytes"] = await footprint.bytes_a_character(postgres, rolling)
+    if "growth" in parts:
+        played = await template("pathfinder", played=True)
+        figures |= await growth.measure(postgres, played, sizes.ledger_entries, sizes.growth_rounds)
+    return figures
+
+
+async def _describe(postgres: str | None) -> Figures:
+    async with scratch(postgres) as database, database.write() as connection:
+        durable = {"SHOW fsync": "on", "SHOW synchronous_commit": "on"}
+        for query, wanted in (durable if postgres else {"PRAGMA synchronous": "2"}).items():
+            found = (await connection.exec_driver_sql(query)).scalar()
+            require(str(found) == wanted, f"commits are not durable: {query} gives {found}")
+        version = ".".join(map(str, connection.dialect.server_version_info or ()))
+    return {"database": f"{'PostgreSQL' if postgres else 'SQLite'} {version}"}
