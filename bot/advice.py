@@ -75,6 +75,17 @@ def database_advice(typed: str) -> Iterator[None]:
         raise Problem(f"Cannot use the database {shown(typed)}: {cause}\n{steps}") from None
 
 
+@contextmanager
+def file_advice(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, DBAPIError, sqlite3.Error) as error:
+        raise Problem(
+            f"Cannot {doing}: {getattr(error, 'orig', error)}\n"
+            "Check the path, that this user may write to its folder, and that the disk has room."
+        ) from None
+
+
 def shown(typed: str) -> str:
     """A database's name, with no password."""
     url = async_url(typed)
@@ -95,5 +106,5 @@ def discord_advice() -> Iterator[None]:
     except (aiohttp.ClientError, discord.HTTPException, TimeoutError) as error:
         raise Problem(
             f"Cannot log in to Discord: {str(error) or 'it did not answer'}\n"
-            "Check this machine's connection and https://discordstatus.com, then start the bot again."
+            "Check the connection and https://discordstatus.com, then start the bot again."
         ) from None

@@ -2,20 +2,30 @@
 
 import asyncio
 import errno
+import logging
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.advice import load_settings, missing_extra
+from bot.advice import database_advice, file_advice, load_settings, missing_extra
+from bot.checkup import check_up
 from bot.logs import redact, start_logging
 from bot.rules import SYSTEMS
 from bot.runner import run_bot, until_signal
-from bot.settings import Settings
+from bot.settings import DEFAULT_FILE, Settings
+from bot.store.backup import back_up, restore
+from bot.store.copying import check_source, copy_database
+from bot.store.engine import async_url
 from bot.store.problem import Problem
+from bot.store.sqlite_file import file_of
 
+log = logging.getLogger(__name__)
 # Typer's own tracebacks can show local variables, the token among them.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -26,6 +36,10 @@ def _explained(secrets: list[str]) -> Iterator[None]:
         yield
     except Problem as problem:
         typer.echo(redact(str(problem), secrets), err=True)
+        raise typer.Exit(1) from None
+    except Exception:
+        # The log is redacted, and Python's own report of a crash is not.
+        log.exception("Stopped by an unexpected error")
         raise typer.Exit(1) from None
 
 
@@ -65,11 +79,12 @@ def demo(
     """Play in a browser, on a simulated Discord. It needs no token and keeps nothing."""
     if system.lower() not in SYSTEMS:
         raise typer.BadParameter(f"choose one of {', '.join(SYSTEMS)}", param_hint="--system")
-    start_logging("WARNING", [])
     with _explained([]):
         try:
             from bot.demo import run_demo
 
+            # Not before the import, in which simcord makes a client that draws a warning.
+            start_logging("WARNING", [])
             asyncio.run(until_signal(run_demo(system.lower(), port, browser, typer.echo)))
         except ModuleNotFoundError:
             raise Problem(missing_extra("The demo", "demo")) from None
@@ -77,3 +92,61 @@ def demo(
             if error.errno != errno.EADDRINUSE:
                 raise
             raise Problem(f"Port {port} is taken. Choose another, or leave --port out.") from None
+
+
+@app.command()
+def check() -> None:
+    """Report on the settings and the database, changing nothing. Exits with 1 on a problem."""
+    with _configured() as settings:
+        findings = asyncio.run(check_up(settings))
+    for verdict, text in findings:
+        typer.echo(f"{verdict:8}" + redact(text, settings.secrets).replace("\n", "\n" + " " * 8))
+    raise typer.Exit(any(finding.verdict == "PROBLEM" for finding in findings))
+
+
+def _sqlite_file(settings: Settings, tool: str) -> Path:
+    if path := file_of(async_url(settings.database_url)):
+        return path
+    raise Problem(f"This command is for SQLite, and DATABASE_URL names PostgreSQL. Use {tool}.")
+
+
+@app.command()
+def backup(
+    path: Annotated[
+        str | None,
+        typer.Argument(help="A new file, or a folder. By default, backups/ beside the database."),
+    ] = None,
+) -> None:
+    """Make a verified copy of the SQLite database. The bot may be running."""
+    with _configured() as settings, file_advice("back up"):
+        database = _sqlite_file(settings, "pg_dump")
+        # A Path would forget the slash that marks a folder.
+        if path and path.endswith(("/", os.sep)):
+            Path(path).mkdir(parents=True, exist_ok=True)
+        saved = back_up(database, Path(path) if path else None)
+        typer.echo(f"Backed up to {saved}, and verified.")
+
+
+@app.command("restore")
+def restore_backup(path: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
+    """Put a backup in the SQLite database's place, and keep the old one. Stop the bot first."""
+    with _configured() as settings, file_advice("restore"):
+        kept = restore(path, _sqlite_file(settings, "pg_restore"))
+        typer.echo(f"Restored {path}." + (f" The database it replaced is {kept}." if kept else ""))
+
+
+@app.command()
+def copy_db(
+    path: Annotated[Path, typer.Argument(help="The SQLite database.")] = Path(DEFAULT_FILE),
+) -> None:
+    """Copy a SQLite database into the empty PostgreSQL one that DATABASE_URL names."""
+    with _configured() as settings:
+        if file_of(async_url(settings.database_url)) or re.match(r"postgres\S*:", str(path)):
+            raise Problem("Set DATABASE_URL to PostgreSQL, and give copy-db only the SQLite file.")
+        with file_advice(f"read {path}"):
+            check_source(path)
+        with database_advice(settings.database_url):
+            counts = asyncio.run(copy_database(path, settings.database_url))
+    for table, rows in counts.items():
+        typer.echo(f"{table}: {rows:,}")
+    typer.echo(f"Copied {sum(counts.values()):,} rows, and compared each. {path} is as it was.")

@@ -16,8 +16,6 @@ from bot.store.schema import campaigns
 
 log = logging.getLogger(__name__)
 _DATABASE_SECONDS = 3
-# What a round may take, beyond the wait for it.
-_ROUND_SECONDS = 300
 
 
 async def health(bot: CorruptionBot) -> web.Response:
@@ -26,7 +24,7 @@ async def health(bot: CorruptionBot) -> web.Response:
     parts = {
         "gateway": bot.is_ready() and not bot.is_closed() and not bot.shards_down,
         "database": await _answers(bot.database),
-        "scheduler": lag is not None and lag <= bot.settings.scheduler_interval + _ROUND_SECONDS,
+        "scheduler": lag is not None and lag <= bot.settings.longest_lag,
     }
     well = all(parts.values())
     report = {"ok": well, **parts, "scheduler_lag_seconds": lag}

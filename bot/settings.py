@@ -10,6 +10,7 @@ from sqlalchemy.exc import ArgumentError
 
 from bot.store.engine import async_url
 
+DEFAULT_FILE = "data/corruption.db"
 _WRAPPING = " \t\r\n\"'`“”‘’<>"
 _URL_FORMS = "write sqlite:///path/to/file.db or postgresql://user:password@host:5432/database"
 
@@ -52,7 +53,7 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr | None = None
     database_url: Annotated[str, AfterValidator(usable_url)] = Field(
-        "sqlite:///data/corruption.db", repr=False
+        f"sqlite:///{DEFAULT_FILE}", repr=False
     )
     scheduler_interval: float = Field(30, gt=0, allow_inf_nan=False)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
@@ -60,6 +61,11 @@ class Settings(BaseSettings):
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     health_port: int | None = Field(None, ge=1, le=65535)
     health_host: str = "127.0.0.1"
+
+    @property
+    def longest_lag(self) -> float:
+        """Seconds for which a dawn may be late: the wait for a round, and five minutes for it."""
+        return self.scheduler_interval + 300
 
     @property
     def secrets(self) -> list[str]:
