@@ -126,6 +126,10 @@ class CorruptionBot(commands.AutoShardedBot):
     async def on_guild_role_update(self, _: Any, changed: discord.Role) -> None:
         await posts.retry_in_guild(self.database, changed.guild.id, discord.utils.utcnow())
 
+    async def on_member_update(self, _: Any, changed: discord.Member) -> None:
+        # With no members intent, Discord tells only of the bot's own roles.
+        await posts.retry_in_guild(self.database, changed.guild.id, discord.utils.utcnow())
+
     async def close(self) -> None:
         """Finish the work in hand, and only then hang up."""
         await self.desk.finish()
