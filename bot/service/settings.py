@@ -95,6 +95,7 @@ async def _change_channel(
     draft: Draft, setting: Setting, typed: str, channels: Mapping[int, Channel]
 ) -> None:
     seat, key = draft.seat, f"set:{setting.name}"
+    await outbox.retry_refused(seat.connection, [seat.campaign.id], seat.caller.at)
     if setting.name == "gm_channel" and fold(typed) in ("none", "off"):
         told = Told(SettingChanged(setting.name, "none"), secret=True)
         draft.record_world(patched(draft.state, {key: None}), [told])
@@ -107,7 +108,6 @@ async def _change_channel(
         draft.report.notes.append(OPEN_CHANNEL)
     if channel.missing:
         draft.report.notes.append(f"⚠ I need {listing(channel.missing, 'and')} there.")
-    await outbox.retry_refused(seat.connection, [seat.campaign.id], seat.caller.at)
 
 
 def _find_channel(caller: Caller, typed: str, channels: Mapping[int, Channel]) -> int:
