@@ -78,7 +78,7 @@ class GameMaster(commands.GroupCog, name="gm", description="Adjudicate, correct 
     ) -> None:
         options = tidy({"days": days, "except": resting})
         await self.desk.request(
-            interaction, Request(op="advance", options=options, dice=text(dice))
+            interaction, Request(op="advance", options=options, dice=text(dice)), draws=True
         )
 
     @app_commands.command(description="Stop the daily dawn. Paused days are skipped")
