@@ -36,7 +36,11 @@ async def demo(system: System[Any], port: int | None = None) -> AsyncIterator[An
                 await gm.slash(
                     table, "campaign create", name="Ashes", system=system.key, clock="gm"
                 )
-                for player, (name, fields) in zip(players, system.demo_party.items(), strict=True):
+                shown = {
+                    key: field.title or key for key, field in system.sheet.model_fields.items()
+                }
+                for player, (name, sheet) in zip(players, system.demo_party.items(), strict=True):
+                    fields = {shown[key]: value for key, value in sheet.items()}
                     await gm.slash(
                         table, f"{system.key} create", name=name, player=player, **fields
                     )

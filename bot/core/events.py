@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from bot.core.text import escape, signed
 
 _KINDS: dict[str, Any] = {}
-TRACK_CELLS = 20
+TRACK_CELLS = 14
 
 
 @dataclass_transform(frozen_default=True)

@@ -88,7 +88,7 @@ class Undid(Event):
 
 class Reinstated(Undid):
     def line(self) -> str:
-        return f"↪ Back in force: {self.what} (`{self.code}`)"
+        return f"Back in force, `{self.code}`: {self.what}"
 
 
 class Amended(Event):

@@ -62,6 +62,8 @@ class Asked:
     remark: str = ""
     # Heavy, so it is left until the transaction is over.
     reckon: Callable[[], Odds] | None = None
+    # The choice that the odds are of.
+    risk: str | None = None
     odds: Odds | None = None
 
 

@@ -140,9 +140,9 @@ def without_secrets(sheet: Sheet) -> Sheet:
 
 
 def create_example(system: System[Any]) -> str:
-    name, example = next(iter(system.demo_party.items()))
+    example = next(iter(system.demo_party.values()))
     needed = (key for key, field in system.sheet.model_fields.items() if field.is_required())
-    return f"/{system.key} create name:{name} " + " ".join(f"{k}:{example[k]}" for k in needed)
+    return f"/{system.key} create name:Wren " + " ".join(f"{k}:{example[k]}" for k in needed)
 
 
 async def take_seat(connection: AsyncConnection, caller: Caller, *, lock: bool) -> Seat:
@@ -164,7 +164,7 @@ async def _no_campaign(connection: AsyncConnection, caller: Caller) -> Refusal:
     if not live:
         return NoCampaign(
             "This server has no campaign yet. Someone with Manage Server can start one with "
-            f"`/campaign create name:Ashes system:{next(iter(SYSTEMS))}`."
+            f"`/campaign create name:Nightfall system:{next(iter(SYSTEMS))}`."
         )
     bound = await campaigns.bound_channels(connection, caller.guild_id)
     places = ", ".join(f"<#{channel}>" for channel in list(bound)[:20])

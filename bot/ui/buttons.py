@@ -19,18 +19,14 @@ def button(label: str, *parts: object, style: ButtonStyle = ButtonStyle.secondar
     return discord.ui.Button(label=label, custom_id=":".join(map(str, parts)), style=style)
 
 
-def _style(label: str, index: int) -> ButtonStyle:
-    if label == CONFIRM:
-        return ButtonStyle.danger
-    return ButtonStyle.secondary if index else ButtonStyle.primary
+def _style(label: str) -> ButtonStyle:
+    return ButtonStyle.danger if label == CONFIRM else ButtonStyle.primary
 
 
 def prompt_row(prompt: StoredPrompt, *, may_cancel: bool = True) -> list[Item]:
     where = prompt.campaign_id, prompt.code
     row = [
-        button(
-            label, "enter" if label == ENTER_ROLL else "answer", *where, n, style=_style(label, n)
-        )
+        button(label, "enter" if label == ENTER_ROLL else "answer", *where, n, style=_style(label))
         for n, label in enumerate(prompt.choices)
     ]
     return [*row, button("Cancel", "cancel", *where)] if may_cancel else row
@@ -39,7 +35,7 @@ def prompt_row(prompt: StoredPrompt, *, may_cancel: bool = True) -> list[Item]:
 def decision_row(campaign_id: int, waiting: OpenDecision, *, secret: bool = False) -> list[Item]:
     where = campaign_id, waiting.character.key, waiting.tag
     return [
-        button(label, "decide", *where, n, int(secret), style=_style(label, n))
+        button(label, "decide", *where, n, int(secret), style=_style(label))
         for n, label in enumerate(waiting.kind.choices)
     ]
 

@@ -98,7 +98,7 @@ def settings_reply(view: SettingsView) -> Reply:
         value = setting_of(campaign, name)
         shown = f"**{escape(value or 'none')}**"
         shown = f"<#{value}>" if value and name in CHANNEL_SETTINGS else shown
-        lines.append(f"`{name}` {shown} · {setting.summary}")
+        lines.append(f"- `{name}` {shown}: {setting.summary}")
     return card(
         lines,
         title=f"Settings of {escape(campaign.name)}",

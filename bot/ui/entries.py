@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.core.events import Event, words
+from bot.core.sheet import Decision
 from bot.core.text import escape
 from bot.rules import SYSTEMS
 from bot.service.results import OpenDecision, Report, open_decisions
@@ -43,17 +44,22 @@ def entry_lines(entry: Entry, *, private: bool, gm: bool) -> list[str]:
 
 
 def decisions_after(entries: Sequence[Entry], *, private: bool) -> list[OpenDecision]:
-    """The open decisions of characters whose decisions these entries changed."""
-    found = {
-        change.character.id: open_decisions(SYSTEMS[entry.campaign.system], change.character)
-        for entry in entries
-        for change in entry.changes
-        if change.character
-        and not change.character.deleted
-        and (change.after or {}).get("decisions")
-        if private or public_events(change)
-    }
-    return [decision for decisions in found.values() for decision in decisions[::-1]]
+    """The decisions that these entries opened, and that are still open."""
+    found: dict[tuple[int, str], OpenDecision] = {}
+    for entry in entries:
+        for change in entry.changes:
+            character, opened = change.character, (change.after or {}).get("decisions")
+            if (
+                opened
+                and character
+                and not character.deleted
+                and (private or public_events(change))
+            ):
+                older = (change.before or {}).get("decisions") or ()
+                new = [Decision(**fields) for fields in opened if fields not in older]
+                still = open_decisions(SYSTEMS[entry.campaign.system], character)
+                found |= {(character.id, one.tag): one for one in still if one.decision in new}
+    return list(found.values())[::-1]
 
 
 def decision_parts(

@@ -30,7 +30,7 @@ def forecast_lines(forecast: Forecast) -> list[str]:
         lines.append(f"Already reached: {escape(forecast.passed)}.")
     if forecast.wait:
         lines.append(_wait(forecast.wait, forecast.casts))
-    return [*lines, f"-# {_small_print(forecast)}"]
+    return [*lines, "", f"*{_small_print(forecast)}*"]
 
 
 def pace(forecast: Forecast) -> str:

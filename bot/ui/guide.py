@@ -44,7 +44,7 @@ def rules_reply(view: RulesView, page: int = 0) -> Reply:
         lines = [*topic_lines(topic, view.world), f"\n{KEY}"]
         title, footer = f"{system.title}: {topic.title}", ""
     else:
-        lines = [f"**{t.title}.** {t.gist}" for t in view.topics if in_use(t, view.world)]
+        lines = [f"- **{t.title}.** {t.gist}" for t in view.topics if in_use(t, view.world)]
         if off := [t.title for t in view.topics if not in_use(t, view.world)]:
             lines.append(f"\nNot in use: {listing(off, 'and')}.")
         lines.append(f"\nRules: {system.credit}.")
@@ -73,7 +73,7 @@ def starting_lines() -> list[str]:
     return [
         f"I keep track of what magic does to its casters, in {titles}.",
         "Three commands start a game:",
-        f"1. Someone with Manage Server: `/campaign create name:Ashes system:{first.key}`",
+        f"1. Someone with Manage Server: `/campaign create name:Nightfall system:{first.key}`",
         f"2. Each player: `{create_example(first)}`",
         f"3. `{first.demo_tips[0]}`",
         "\n`/campaign list` shows where games are already played.",

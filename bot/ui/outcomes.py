@@ -27,7 +27,8 @@ def _prompt(asked: Asked) -> Reply:
     prompt = asked.prompt
     lines = [*filter(None, [asked.remark]), *prompt.about]
     if asked.odds:
-        lines += ["", "__Odds__", *odds_lines(asked.odds)]
+        heading = f"Odds of {asked.risk}" if len(prompt.choices) > 1 else "Odds"
+        lines += ["", f"__{heading}__", *odds_lines(asked.odds)]
     return card(
         lines,
         footer="Nothing changes until you choose. This will wait.",

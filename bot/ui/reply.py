@@ -1,6 +1,7 @@
 """A message to be sent, built within Discord's limits."""
 
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,8 @@ from bot.service.telling import plain
 BODY_LIMIT = 4000
 PAGE_LIMIT = 3400
 PAGE_LINES = 40
+# Some Markdown readers would take the line after a quotation or a list as part of it.
+_AFTER_BLOCK = re.compile(r"^[>-] .*\n(?![>-] |\n)", re.MULTILINE)
 COLOUR = 0x8E6BD8
 Item = discord.ui.Item[discord.ui.View]
 Row = Sequence[Item]
@@ -99,6 +102,8 @@ def card(
     """One embed. What does not fit is attached. The title is Markdown, and the footer is not."""
     reply = Reply(private=private, rows=rows)
     body = "\n".join(lines)
+    spaced = _AFTER_BLOCK.sub("\\g<0>\n", body)
+    body = spaced if size(spaced) <= BODY_LIMIT else body
     if size(body) > BODY_LIMIT:
         reply.files.append(as_text("details.txt", lines))
         body = "\n".join([*pages(lines, BODY_LIMIT - 50, 200)[0], "… The whole is attached."])

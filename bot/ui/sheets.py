@@ -1,5 +1,7 @@
 """One character in full, and everyone at a glance."""
 
+from collections.abc import Mapping
+
 from bot.core.events import track
 from bot.core.sheet import Condition, Mark, Sheet
 from bot.core.text import count, escape
@@ -15,7 +17,7 @@ from bot.ui.reply import Reply
 def sheet_reply(roster: Roster, page: int = 0) -> Reply:
     (character, sheet), system, world = roster.sheets[0], roster.system, roster.world
     lines = [_numbers(roster, sheet)]
-    lines += [f"{escape(k)}: **{escape(v)}**" for k, v in system.figures(sheet, world).items()]
+    lines += _figures(system.figures(sheet, world))
     sections = {
         "Conditions": [_condition(held, world.day - sheet.lag) for held in sheet.conditions],
         "Effects": list(map(escape, system.effects(sheet, world))),
@@ -36,6 +38,13 @@ def sheet_reply(roster: Roster, page: int = 0) -> Reply:
         private=character.hidden or any(held.secret for held in sheet.conditions),
         rows=() if page else rows,
     )
+
+
+def _figures(figures: Mapping[str, str]) -> list[str]:
+    """Short ones share a line, and each long one has its own."""
+    shown = {f"{escape(k)} **{escape(v)}**": len(v) < 12 for k, v in figures.items()}
+    short = " · ".join(figure for figure, is_short in shown.items() if is_short)
+    return [short, *(figure for figure, is_short in shown.items() if not is_short)]
 
 
 def _numbers(roster: Roster, sheet: Sheet) -> str:
@@ -71,7 +80,8 @@ def _glance(roster: Roster, character: Character, sheet: Sheet) -> str:
     chosen = " ◂ your commands act for them" if character is roster.usual else ""
     lines = [
         f"**{escape(character.name)}** ({escape(_whose(character))}){chosen}",
-        " · ".join([_numbers(roster, sheet), *held]),
+        _numbers(roster, sheet),
+        " · ".join(held),
         "Next: " + "; ".join(map(escape, due)) if due else "",
     ]
     return "\n".join(filter(None, lines)) + "\n"

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 from bot.core.rolls import Faces, NextFace, Roll, Rolled
 from bot.core.typed import TypedDice
 from bot.rules.genesys.chances import ways
-from bot.rules.genesys.dice import DICE, SYMBOLS, Net, Pool, cancelled, in_words, squares
+from bot.rules.genesys.dice import DICE, SYMBOLS, Net, Pool, cancelled, in_words
 from bot.rules.genesys.notation import parse_symbols
 from bot.rules.genesys.placing import place
 
@@ -49,14 +49,20 @@ class CheckRolled(Rolled):
     def line(self) -> str:
         faces = _shown(self.dice, self.faces)
         typed = [index for index in range(len(faces)) if self.typed_at(index)]
+        thrown: dict[str, list[str]] = {}
+        for index, (letter, face) in enumerate(zip(self.dice, faces, strict=True)):
+            if index not in typed:
+                shown = SYMBOLS[face] if face in ("R", "D") else face or "–"
+                thrown.setdefault(letter, []).append(shown)
+        # Each kind is named, since not everyone can tell the colours apart.
         parts = [
-            f"{DICE[letter].square} {SYMBOLS[face] if face in ('R', 'D') else face or '–'}"
-            for index, (letter, face) in enumerate(zip(self.dice, faces, strict=True))
-            if index not in typed
+            f"{DICE[letter].square} {DICE[letter].name} ({', '.join(shown)})"
+            for letter, shown in thrown.items()
         ]
         if typed:
             # Only the totals were typed, so which die showed what is not known.
-            dice = squares("".join(self.dice[index] for index in typed))
+            letters = [self.dice[index] for index in typed]
+            dice = Pool(*map(letters.count, DICE)).described()
             symbols = in_words("".join(faces[index] for index in typed)) or "blank"
             parts.insert(0, f"{dice} ({symbols}, typed)")
         everything = "".join(faces)

@@ -3,7 +3,7 @@
 from bot.core.system import Threshold
 from bot.core.text import count
 from bot.core.world import World
-from bot.rules.genesys.dice import Pool, squares
+from bot.rules.genesys.dice import Pool
 from bot.rules.genesys.sheet import UNMISTAKABLE, GenesysSheet
 
 THRESHOLDS = (
@@ -24,7 +24,7 @@ def figures(sheet: GenesysSheet, world: World) -> dict[str, str]:
         "Resilience": str(sheet.resilience),
         "Perception": str(sheet.perception),
         "Discipline": str(sheet.discipline),
-        "Spell dice": squares(Pool.skilled(sheet.intellect, sheet.sorcery).letters),
+        "Casts with": Pool.skilled(sheet.intellect, sheet.sorcery).described(),
         "Strain": f"{sheet.strain} of {sheet.threshold}",
         "Most invested strain": str(sheet.pool_cap),
         "Footprint": f"{sheet.footprint} range",

@@ -103,10 +103,6 @@ class Pool(NamedTuple):
         return f"{listing(kinds, 'and')} {'die' if sum(self) == 1 else 'dice'}"
 
 
-def squares(letters: str) -> str:
-    return "".join(DICE[letter].square for letter in letters)
-
-
 def in_words(symbols: str) -> str:
     """Symbols counted, such as "2 Successes, 3 Threat"."""
     plurals = {"S": "Successes", "A": "Advantage", "T": "Threat"}

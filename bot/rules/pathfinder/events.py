@@ -155,6 +155,7 @@ class AbstinenceEnded(Event):
 
 
 class WaitDoubled(Event):
+    quiet = True
     wait: int
 
     def line(self) -> str:

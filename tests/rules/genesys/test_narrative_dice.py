@@ -72,13 +72,15 @@ def test_symbols_cancel_but_triumph_and_despair_stay(tycho, symbols, result):
 
 def test_each_thrown_die_shows_its_face():
     assert words(check("yygbrpk").record((12, 7, 1, 5, 12, 8, 5), 0)) == (
-        "Sorcery: 🟨 Triumph · 🟨 SA · 🟩 – · 🟦 AA · 🟥 Despair · 🟪 FT · ⬛ T\n"
+        "Sorcery: 🟨 proficiency (Triumph, SA) · 🟩 ability (–) · 🟦 boost (AA) · "
+        "🟥 challenge (Despair) · 🟪 difficulty (FT) · ⬛ setback (T)\n"
         "Net 1 Advantage, 1 Triumph, 1 Despair: **fails**"
     )
 
 
 def test_typed_symbols_are_marked_and_no_faces_are_made_up_for_them(tycho):
-    assert "🟨🟩🟪 (2 Successes, 1 Threat, typed)" in tycho.do("roll", "ss t", pool="ygp")
+    shown = "1 proficiency, 1 ability and 1 difficulty dice (2 Successes, 1 Threat, typed)"
+    assert shown in tycho.do("roll", "ss t", pool="ygp")
 
 
 def test_the_table_is_asked_for_dice_by_name():
@@ -188,7 +190,7 @@ def test_an_amended_check_keeps_typed_symbols_and_shows_the_dice_it_adds():
     old = LiveDice("1 success, 3 threat").roll(check("gppp"))[1]
     assert "(1 Success, 3 Threat, typed)" in words(check("gpp").keep(old, None))
     harder = check("gpppp").keep(old, lambda sides: 2)
-    assert "🟩🟪🟪🟪 (1 Success, 3 Threat, typed) · 🟪 F" in words(harder)
+    assert "3 difficulty dice (1 Success, 3 Threat, typed) · 🟪 difficulty (F)" in words(harder)
     assert check("gpppp").keep(harder, None) == harder
     assert unpack(json.loads(json.dumps(pack(Told(harder))))).event == harder
 
