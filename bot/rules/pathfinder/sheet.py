@@ -1,6 +1,8 @@
 """A Pathfinder caster's sheet, and the figures that follow from it."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
 
 from bot.core.options import option
 from bot.core.sheet import Sheet
@@ -61,7 +63,7 @@ class PathfinderSheet(Sheet):
     # The last day with a corrupting act, the first day of the present wait, and waits won so far.
     spoiled_on: int | None = None
     clean_since: int | None = None
-    abstinence_wins: int = 0
+    abstinence_wins: Annotated[int, Field(ge=0, le=40)] = 0
     area: str = ""
 
     @property
