@@ -1,7 +1,6 @@
 """The `corruption-bot` command."""
 
 import asyncio
-import errno
 import logging
 import os
 import re
@@ -88,10 +87,13 @@ def demo(
             asyncio.run(until_signal(run_demo(system.lower(), port, browser, typer.echo)))
         except ModuleNotFoundError:
             raise Problem(missing_extra("The demo", "demo")) from None
-        except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+        except Exception as error:
+            # simcord wraps the failure to bind in an error of its own.
+            if not (port and isinstance(error.__cause__, OSError)):
                 raise
-            raise Problem(f"Port {port} is taken. Choose another, or leave --port out.") from None
+            raise Problem(
+                f"Port {port} is not free. Choose another, or leave --port out."
+            ) from None
 
 
 @app.command()
