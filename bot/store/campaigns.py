@@ -21,6 +21,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store.prepared import Prepared
 from bot.store.records import Campaign, Member
 from bot.store.schema import bindings, campaigns, members
 
@@ -40,7 +41,7 @@ _BOUND = [
     select(bindings.c.campaign_id).where(bindings.c.channel_id == bindparam(name)).scalar_subquery()
     for name in ("channel", "parent", "category")
 ]
-_FIND = (
+_WHERE_PLAYED = (
     select(campaigns, *MEMBER_COLUMNS)
     .outerjoin(
         members,
@@ -52,8 +53,9 @@ _FIND = (
         _LIVE,
     )
 )
-_FIND_AND_LOCK = _FIND.with_for_update(of=campaigns)
-_SAVE = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
+_FIND = Prepared(_WHERE_PLAYED)
+_FIND_AND_LOCK = Prepared(_WHERE_PLAYED.with_for_update(of=campaigns))
+_SAVE = Prepared(update(campaigns).where(campaigns.c.id == bindparam("campaign")))
 
 
 def upsert(connection: AsyncConnection) -> Any:
@@ -96,15 +98,13 @@ async def find(
     """The chosen campaign, or the first bound to one of the channels, or the guild's only one."""
     channel, parent, category = (*channels, 0, 0, 0)[:3]
     places = {"channel": channel, "parent": parent, "category": category}
-    result = await connection.execute(
-        _FIND_AND_LOCK if lock else _FIND,
-        {"guild": guild_id, "user": user_id, "chosen": chosen, **places},
+    rows = await (_FIND_AND_LOCK if lock else _FIND).rows(
+        connection, {"guild": guild_id, "user": user_id, "chosen": chosen, **places}
     )
-    row = result.first()
-    if row is None:
+    if not rows:
         return None
-    member = row[len(campaigns.c) :]
-    return _campaign(row), Member(*member) if member[0] else None
+    member = rows[0][len(campaigns.c) :]
+    return _campaign(rows[0]), Member(*member) if member[0] else None
 
 
 async def in_guild(
@@ -141,12 +141,11 @@ async def add(connection: AsyncConnection, campaign: Campaign) -> None:
 
 
 async def save(connection: AsyncConnection, changed: Sequence[Campaign]) -> None:
-    if changed:
-        await connection.execute(_SAVE, [_columns(c) | {"campaign": c.id} for c in changed])
+    await _SAVE.each(connection, [_columns(c) | {"campaign": c.id} for c in changed])
 
 
 async def set_trouble(connection: AsyncConnection, campaign_id: int, trouble: str | None) -> None:
-    await connection.execute(_SAVE, {"campaign": campaign_id, "trouble": trouble})
+    await _SAVE.each(connection, [{"campaign": campaign_id, "trouble": trouble}])
 
 
 async def guilds(connection: AsyncConnection, shards: Shards) -> dict[int, bool]:

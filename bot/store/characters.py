@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store.prepared import Prepared
 from bot.store.records import Character, Fields
 from bot.store.schema import Json, characters, members, mutations
 
@@ -23,9 +24,9 @@ _COLUMNS: Fields = {
     "pool": 0,
 }
 _MARK: Fields = {"name": "", "description": "", "effect": "", "source": "", "number": 0, "tier": 0}
-_SAVE = update(characters).where(characters.c.id == bindparam("character"))
-_CLEAR_MARKS = delete(mutations).where(mutations.c.character_id == bindparam("character"))
-_ADD_MARKS = insert(mutations)
+_SAVE = Prepared(update(characters).where(characters.c.id == bindparam("character")))
+_CLEAR_MARKS = Prepared(delete(mutations).where(mutations.c.character_id == bindparam("character")))
+_ADD_MARKS = Prepared(insert(mutations))
 
 
 @cache
@@ -51,6 +52,11 @@ def _query(dialect: str, by: str) -> Select[*tuple[Any, ...]]:
         "ids": characters.c.id.in_(bindparam("ids")),
     }
     return query.where(wanted[by]).order_by(characters.c.id)
+
+
+@cache
+def _of_campaign(dialect: str, deleted: bool) -> Prepared:
+    return Prepared(_query(dialect, "archive" if deleted else "campaign"))
 
 
 async def _rows(connection: AsyncConnection, by: str, ids: object) -> Sequence[Sequence[Any]]:
@@ -79,7 +85,9 @@ async def in_campaign(
     connection: AsyncConnection, campaign_id: int, *, deleted: bool = False
 ) -> list[Character]:
     """In order of creation."""
-    rows = await _rows(connection, "archive" if deleted else "campaign", campaign_id)
+    rows = await _of_campaign(connection.dialect.name, deleted).rows(
+        connection, {"ids": campaign_id}
+    )
     return [_character(row) for row in rows]
 
 
@@ -110,11 +118,9 @@ async def save(
     connection: AsyncConnection, changed: Collection[Character], remarked: Collection[Character]
 ) -> None:
     """Write sheets, and the mutation rows of those whose marks changed."""
-    if changed:
-        await connection.execute(_SAVE, [_columns(c.fields) | {"character": c.id} for c in changed])
-    if remarked:
-        await connection.execute(_CLEAR_MARKS, [{"character": c.id} for c in remarked])
-        await _add_marks(connection, remarked)
+    await _SAVE.each(connection, [_columns(c.fields) | {"character": c.id} for c in changed])
+    await _CLEAR_MARKS.each(connection, [{"character": c.id} for c in remarked])
+    await _add_marks(connection, remarked)
 
 
 async def _add_marks(connection: AsyncConnection, marked: Collection[Character]) -> None:
@@ -123,5 +129,4 @@ async def _add_marks(connection: AsyncConnection, marked: Collection[Character])
         for character in marked
         for position, mark in enumerate(character.fields.get("marks", ()))
     ]
-    if rows:
-        await connection.execute(_ADD_MARKS, rows)
+    await _ADD_MARKS.each(connection, rows)

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 from sqlalchemy import URL, event, make_url
+from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 _DRIVERS = {
@@ -46,8 +47,8 @@ class Database:
             self._writer = self._sqlite("BEGIN IMMEDIATE", connections=1)
             self._reader = self._sqlite("BEGIN", connections=4)
         else:
-            self._writer = self._engine(connections=8)
-            self._reader = self._engine(connections=4, isolation_level="REPEATABLE READ")
+            self._writer = self._postgres(connections=8)
+            self._reader = self._postgres(connections=4, isolation_level="REPEATABLE READ")
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
@@ -76,12 +77,25 @@ class Database:
             pool_size=connections,
             max_overflow=0,
             pool_timeout=120,
+            # The connection used last has its statements prepared and its pages cached.
+            pool_use_lifo=True,
             json_serializer=lambda value: to_json(value).decode(),
             json_deserializer=from_json,
             # Parameters may be secrets or personal data, and errors are logged.
             hide_parameters=True,
             **options,
         )
+
+    def _postgres(self, connections: int, **options: Any) -> AsyncEngine:
+        engine = self._engine(connections, **options)
+
+        @event.listens_for(engine.sync_engine, "checkout")
+        def replace_if_closed(connection: Any, *_: Any) -> None:
+            # The driver has seen a restarted server hang up, so this needs no ping.
+            if connection.driver_connection.is_closed():
+                raise DisconnectionError
+
+        return engine
 
     def _sqlite(self, begin: str, connections: int) -> AsyncEngine:
         engine = self._engine(connections)

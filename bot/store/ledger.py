@@ -6,12 +6,14 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import campaigns, characters
+from bot.store.prepared import Prepared
 from bot.store.records import Character, Entry
 from bot.store.schema import changes, entries, prompts
 
 _ADD_ENTRIES = insert(entries).returning(entries.c.campaign_id, entries.c.code, entries.c.id)
-_ADD_CHANGES = insert(changes)
-_MARK_UNDONE = update(changes).where(changes.c.id == bindparam("change"))
+_ADD_ENTRY = Prepared(_ADD_ENTRIES)
+_ADD_CHANGES = Prepared(insert(changes).inline())
+_MARK_UNDONE = Prepared(update(changes).where(changes.c.id == bindparam("change")))
 
 
 async def append(connection: AsyncConnection, written: Sequence[Entry]) -> None:
@@ -50,7 +52,11 @@ async def add_entries(connection: AsyncConnection, written: Sequence[Entry]) -> 
         }
         for entry in written
     ]
-    ids = {(row[0], row[1]): row[2] for row in await connection.execute(_ADD_ENTRIES, rows)}
+    if len(rows) == 1:
+        added = await _ADD_ENTRY.rows(connection, rows[0])
+    else:
+        added = (await connection.execute(_ADD_ENTRIES, rows)).all()
+    ids = {(campaign_id, code): entry_id for campaign_id, code, entry_id in added}
     for entry in written:
         entry.id = ids[entry.campaign.id, entry.code]
 
@@ -73,17 +79,15 @@ async def add_changes(connection: AsyncConnection, written: Sequence[Entry]) -> 
         for entry in written
         for change in entry.changes
     ]
-    if rows:
-        await connection.execute(_ADD_CHANGES, rows)
+    await _ADD_CHANGES.each(connection, rows)
 
 
 async def mark_undone(
     connection: AsyncConnection, change_ids: Collection[int], by_entry: int | None
 ) -> None:
     """With None, the changes are in force again."""
-    if change_ids:
-        rows = [{"change": change_id, "undone_by": by_entry} for change_id in change_ids]
-        await connection.execute(_MARK_UNDONE, rows)
+    rows = [{"change": change_id, "undone_by": by_entry} for change_id in change_ids]
+    await _MARK_UNDONE.each(connection, rows)
 
 
 async def dismiss_notices(
