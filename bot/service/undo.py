@@ -1,5 +1,7 @@
 """Undo restores the fields that an entry changed. No rule is ever run backwards."""
 
+from dataclasses import replace
+
 from bot.core.errors import Refusal
 from bot.core.events import Told
 from bot.core.text import count, escape, quote
@@ -7,11 +9,11 @@ from bot.service.caller import Request
 from bot.service.characters import require_room
 from bot.service.differences import differences
 from bot.service.draft import Draft, patched
-from bot.service.events import FigureChanged, Undid
+from bot.service.events import FigureChanged, Reinstated, Undid
 from bot.service.seat import Seat
 from bot.service.staging import Commit, confirm
 from bot.service.telling import DAWN_KINDS, gist, summary
-from bot.store.records import Change, Character, Entry, Fields
+from bot.store.records import Change, Entry, Fields
 
 Part = tuple[Entry, Change]
 _LISTED = 10
@@ -41,39 +43,59 @@ async def undo(seat: Seat, request: Request) -> Commit:
         if not latest:
             raise Refusal("There is nothing to undo. A scheduled dawn is undone with `entry:`.")
         entry, whose = await find_entry(seat, latest[0].code), None
+    if whose and all(change.character is not whose for change in entry.changes):
+        raise Refusal(f"`{entry.code}` is not about **{escape(whose.name)}**. See `/history`.")
+    if entry.kind == "redo":
+        raise Refusal(f"`{entry.code}` brought another entry back. Undo that entry instead.")
     # Only a dawn falls into parts that can be undone for one character.
     whose = whose if entry.kind in DAWN_KINDS else None
-    pinned = request.but(options={"entry": entry.code}, character=None, key=whose and whose.key)
-    draft = Draft(seat, "undo")
-    await take_back(draft, entry, pinned, whose)
-    return draft.commit
-
-
-async def take_back(
-    draft: Draft, entry: Entry, request: Request, whose: Character | None = None
-) -> None:
-    """Draft the reversal of an entry, and of what was built on it, once that is confirmed."""
-    seat = draft.seat
     own = [c for c in entry.changes if not c.undone_by and whose in (None, c.character)]
     if not own or (entry.kind == "amend" and all(change.reversal for change in own)):
         raise Refusal(f"`{entry.code}` has nothing left to undo.")
-    if entry.kind == "redo":
-        raise Refusal(f"`{entry.code}` brought another entry back. Undo that entry instead.")
-    since = await seat.history.since(entry)
+    pinned = request.but(options={"entry": entry.code}, character=None, key=whose and whose.key)
+    draft = Draft(seat, "redo" if any(change.reversal for change in own) else "undo")
+    await take_back(draft, entry, own, pinned)
+    return draft.commit
+
+
+async def take_back(draft: Draft, entry: Entry, own: list[Change], request: Request) -> None:
+    """Draft the reversal of an entry's changes, and of what was built on them, once confirmed."""
+    history = draft.seat.history
+    since = await history.since(entry)
+    if entry.kind == "undo":
+        await _require_nothing_since(draft.seat, entry, own, since)
     later = _built_on(entry, own, since)
-    if later and entry.kind == "undo":
-        raise Refusal("That undo cannot be taken back, because more has happened since.")
     if later:
         _ask(request, entry, later)
     parts = [(entry, change) for change in own] + later
+    earlier = await history.undone_by(entry) if any(change.reversal for change in own) else []
+    returning = [(old, change) for old in earlier for change in old.changes]
     draft.undoes = [change.id for _, change in parts]
-    if any(change.reversal for change in own):
-        earlier = await seat.history.undone_by(entry)
-        draft.reinstates = [change.id for old in earlier for change in old.changes]
-        draft.entry.kind = "redo" if draft.entry.kind == "undo" else draft.entry.kind
-    _restore(draft, parts)
-    if entry.kind == "advance":
-        _keep_own_days(draft, since)
+    draft.reinstates = [change.id for _, change in returning]
+    _restore(draft, parts, returning)
+    _keep_own_days(draft, since)
+
+
+async def _require_nothing_since(
+    seat: Seat, entry: Entry, own: list[Change], since: list[Entry]
+) -> None:
+    """What an undo took away can come back only to the sheets that the undo left."""
+    touched = {_whose(change) for change in own}
+    differing = list(since)
+    for later in since:
+        if any(change.reversal and _whose(change) in touched for change in later.changes):
+            # A reversal cancels out with what it undid, unless that is older than this undo.
+            for old in await seat.history.undone_by(later):
+                if old.id < entry.id:
+                    changes = [replace(change, reversal=False) for change in old.changes]
+                    differing.append(replace(old, changes=changes))
+    if _built_on(entry, own, differing):
+        raise Refusal("That undo cannot be taken back, because more has happened since.")
+
+
+def _whose(change: Change) -> int:
+    """Each query makes its own record of a deleted character, so they are matched by id."""
+    return change.character.id if change.character else 0
 
 
 def _built_on(entry: Entry, own: list[Change], since: list[Entry]) -> list[Part]:
@@ -83,11 +105,9 @@ def _built_on(entry: Entry, own: list[Change], since: list[Entry]) -> list[Part]
     rewinds = entry.kind == "advance" and any(change.character is None for change in own)
     parts: list[Part] = []
     for later in since:
-        # An undo cancels out with what it undid, unless it is another undo that is taken back.
-        cancels = entry.kind != "undo" or later.kind == "redo"
-        standing = [change for change in later.changes if not (change.reversal and cancels)]
+        standing = [change for change in later.changes if not change.reversal]
         sheets = [change for change in standing if change.character]
-        taken = [c for c in sheets if c.character and c.character.id in touched]
+        taken = [change for change in sheets if _whose(change) in touched]
         whole = rewinds if later.kind == "advance" else bool(taken) and taken == sheets
         shared = [
             change
@@ -102,71 +122,84 @@ def _built_on(entry: Entry, own: list[Change], since: list[Entry]) -> list[Part]
 
 def _ask(request: Request, entry: Entry, later: list[Part]) -> None:
     listed = list({part.code: part for part, _ in later}.values())
+    only = ", for the same characters only" * any(change.character for _, change in later)
     lines = [f"- `{part.code}` {escape(summary(part))}" for part in listed[:_LISTED]]
     if len(listed) > _LISTED:
         lines.append(f"- and {len(listed) - _LISTED} more")
     confirm(
         request,
         f"Undoing `{entry.code}` ({escape(summary(entry))}) also undoes "
-        f"{count(len(listed), 'later entry', 'later entries')}, for the same characters only:",
+        f"{count(len(listed), 'later entry', 'later entries')}{only}:",
         *lines,
     )
 
 
-def _restore(draft: Draft, parts: list[Part]) -> None:
+def _restore(draft: Draft, parts: list[Part], returning: list[Part]) -> None:
     seat = draft.seat
-    # Each query makes its own record of a deleted character, so they are matched by id.
     groups: dict[int, list[Part]] = {}
-    for part in sorted(parts, key=lambda part: -part[1].id):
-        groups.setdefault(part[1].character.id if part[1].character else 0, []).append(part)
-    for _, group in sorted(groups.items()):
-        character = group[0][1].character
-        told = [
-            Told(Undid(entry.code, gist(entry, change)), not change.public)
-            for entry, change in group[::-1][:_LISTED]
-            if change.events and (character is None or entry.kind != "advance")
-        ]
+    for part in sorted(parts, key=lambda part: part[1].id):
+        groups.setdefault(_whose(part[1]), []).append(part)
+    for whose, group in sorted(groups.items()):
+        told = _named(Undid, parts, whose) + _named(Reinstated, returning, whose)
+        newest_first = [change for _, change in reversed(group)]
+        character = newest_first[0].character
         if character is None:
-            _restore_world(draft, [change for _, change in group], told)
+            _restore_world(draft, newest_first, told)
             continue
         fields = character.fields
-        for _, change in group:
-            fields = patched(fields, change.before or {})
+        for change in newest_first:
+            lag = _less(fields, "lag", change) or None
+            fields = patched(fields, (change.before or {}) | {"lag": lag})
         if "deleted" not in fields:
             require_room(seat, character, fields)
         # A character who steps back into hiding does so quietly.
-        secret = not any(change.public for _, change in group)
+        secret = not any(change.public for change in newest_first)
         changed = differences(seat.system, character.fields, fields)
         told += [Told(event, secret or hidden) for event, hidden in changed]
         draft.record(character, fields, told).reversal = True
 
 
+def _named(event: type[Undid], parts: list[Part], whose: int) -> list[Told]:
+    """A line for each entry. Days that are rewound are named once, for the campaign."""
+    rewound = {e.id for e, change in parts if e.kind == "advance" and not change.character}
+    return [
+        Told(event(entry.code, gist(entry, change)), bool(change.events) and not change.public)
+        for entry, change in parts
+        if _whose(change) == whose and not change.reversal
+        if (entry.id not in rewound if whose else change.events)
+    ][:_LISTED]
+
+
 def _restore_world(draft: Draft, changes: list[Change], told: list[Told]) -> None:
     state = draft.state
     for change in changes:
-        before, after = change.before or {}, change.after or {}
-        state = patched(state, {k: _earlier(k, state, before[k], after[k]) for k in after})
+        state = patched(state, {key: _earlier(state, key, change) for key in change.after or ()})
     if state["day"] != draft.state["day"]:
         told.append(Told(FigureChanged("Day", str(draft.state["day"]), str(state["day"]))))
     draft.record_world(state, told).reversal = True
 
 
-def _earlier(key: str, state: Fields, before: object, after: object) -> object:
-    if key == "day" or key.startswith("tally:"):
-        # Others have added to it since, and their share stays.
-        assert isinstance(before, int | None)
-        assert isinstance(after, int | None)
-        left = state.get(key, 0) - ((after or 0) - (before or 0))
-        return left if left or key == "day" else None
-    return before if state.get(key) == after else state.get(key)
+def _earlier(state: Fields, key: str, change: Change) -> object:
+    if key == "day":
+        return _less(state, key, change)
+    if key.startswith("tally:"):
+        return _less(state, key, change) or None
+    before, after = change.before or {}, change.after or {}
+    return before[key] if state.get(key) == after[key] else state.get(key)
+
+
+def _less(fields: Fields, key: str, change: Change) -> int:
+    """A count without one change's share. What has been added to it since stays."""
+    before, after = (int((side or {}).get(key) or 0) for side in (change.before, change.after))
+    return int(fields.get(key, 0)) - (after - before)
 
 
 def _keep_own_days(draft: Draft, since: list[Entry]) -> None:
-    """Someone who joined after the rewound days keeps their own count of days."""
-    rewound = draft.seat.campaign.day - draft.state["day"]
-    acted = {c.character.id for entry in since for c in entry.changes if c.character}
+    """When the day moves, someone who joined or acted since keeps their own count of days."""
+    moved = draft.state["day"] - draft.seat.campaign.day
+    acted = {_whose(c) for entry in since for c in entry.changes if c.after and not c.reversal}
     for character in draft.seat.characters:
-        if rewound and character.id in acted and character not in draft.altered:
-            lag = character.fields.get("lag", 0) - rewound
+        if moved and character.id in acted and character not in draft.altered:
+            lag = character.fields.get("lag", 0) + moved
             shifted = patched(character.fields, {"lag": lag or None})
             draft.record(character, shifted, []).reversal = True
