@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from pydantic_core import to_json
@@ -77,7 +78,7 @@ async def _ask(seat: Seat, waiting: Waiting, asker: int | None, remark: str = ""
         if _subject(old) == _subject(prompt) and not half_rolled(old):
             await prompts.take(connection, seat.campaign.id, old.code)
     await prompts.add(connection, prompt)
-    return Asked(prompt, remark, waiting.reckon)
+    return Asked(prompt, remark, waiting.reckon, waiting.risk)
 
 
 def _subject(prompt: StoredPrompt) -> tuple[object, ...]:
@@ -108,11 +109,10 @@ async def _answer(seat: Seat, code: str, choice: int | None, faces: str | None) 
         return Notice("Cancelled. Nothing changed.")
     request = Request.model_validate(prompt.request)
     chosen = prompt.choices[choice]
-    now = await _rehearse(seat, request)
-    if now is None and chosen != _GO_ON:
-        about = [*prompt.about[:1], "This no longer needs that answer. Go on with it?"]
-        now = Waiting(request, about, (_GO_ON,), _character_of(seat, prompt))
-    if now and _fingerprint(seat, now) != prompt.fingerprint:
+    about = [*prompt.about[:1], "This no longer needs that answer. Go on with it?"]
+    unneeded = Waiting(request, about, (_GO_ON,), _character_of(seat, prompt))
+    now = await _rehearse(seat, request) or unneeded
+    if _fingerprint(seat, now) != prompt.fingerprint:
         return await _ask(seat, now, prompt.member_id, _CHANGED)
     return await _attempt(seat, _answered(request, chosen, faces), prompt.member_id)
 
@@ -146,11 +146,9 @@ async def _unfinished(seat: Seat) -> Asked | None:
         return None
     for prompt in await prompts.waiting(seat.connection, seat.campaign.id):
         if prompt.member_id == seat.member.id and half_rolled(prompt):
-            try:
+            # One that cannot go on for now is kept, or editing a sheet would be a way out of it.
+            with suppress(Refusal):
                 await _rehearse(seat, Request.model_validate(prompt.request))
-            except Refusal:
-                await prompts.take(seat.connection, seat.campaign.id, prompt.code)
-            else:
                 return Asked(prompt, "**Finish this roll first:**")
     return None
 

@@ -69,10 +69,17 @@ def play_out(
     except RollWanted as wanted:
         dice = scene.dice
         assert isinstance(dice, LiveDice)
-        about = _lines(character, [told.event for told in scene.told][-10:])
+        about = _lines(character, _story_so_far(scene))
         about.append(f"Roll **{wanted.roll.notation()}** for {escape(wanted.roll.name)}.")
         so_far = request.but(kept=packed(dice.thrown + dice.kept), dice=None, unasked=0)
         raise Waiting(so_far, about, (ENTER_ROLL, ROLL_FOR_ME, ROLL_THE_REST), character) from None
+
+
+def _story_so_far(scene: Scene[Any]) -> list[Event]:
+    """A player may be asked, so secrets are left out of all but a GM's dawns and secret acts."""
+    known = [event for event, secret in scene.told if scene.at_dawn or not secret]
+    events = known or [told.event for told in scene.told]
+    return events[:1] + events[1:][-9:]
 
 
 def _lines(character: Character, events: Sequence[Event]) -> list[str]:
