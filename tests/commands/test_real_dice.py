@@ -1,0 +1,178 @@
+"""The `dice` setting: the table rolls each die when asked, or only the bot does."""
+
+import re
+
+import pytest
+
+from tests.service.books import load_dice
+
+
+@pytest.fixture(autouse=True)
+def loaded_dice(monkeypatch):
+    load_dice(monkeypatch, 1)
+
+
+async def begin(server, system, sheet):
+    await server.gm(f"/campaign create name:Ashes system:{system} clock:gm")
+    await server.ana(f"/{system} create name:Mira {sheet}")
+    await server.gm("/campaign set setting:dice value:ask")
+    return server
+
+
+@pytest.fixture
+async def acks(server):
+    """A black spell asks for a save against Spells and, if that fails, one against Death."""
+    return await begin(server, "acks", "level:1")
+
+
+async def enter(person, asked, faces):
+    return await person.fill(await person.click("Enter roll", asked), dice=faces)
+
+
+async def test_each_roll_is_asked_for_in_turn(acks):
+    asked = await acks.ana("/cast spell:Fireball")
+    assert asked.private
+    assert {"Enter roll", "Roll for me"} <= set(asked.buttons)
+    assert "Roll d20 for Save vs Spells" in asked
+    asked = await enter(acks.ana, asked, "1")
+    assert "d20 (1, typed)" in asked
+    assert "Roll d20 for Save vs Death" in asked
+    assert await acks.score() == 0
+    await acks.restart()
+    cast = (await enter(acks.ana, asked, "20")).public
+    assert "d20 (1, typed)" in cast
+    assert "d20 (20, typed)" in cast
+    assert await acks.score() == 1
+
+
+async def test_typed_faces_come_first_and_only_what_is_missing_is_asked(acks):
+    assert "Roll d20 for Save vs Death" in await acks.ana("/cast spell:Fireball dice:1")
+
+
+async def test_nothing_is_asked_when_nothing_is_rolled(acks):
+    assert (await acks.ana("/cast spell:'Cure Light Wounds'")).public
+    assert "%" in await acks.ana("/odds spell:Fireball")
+
+
+async def test_roll_for_me_rolls_one_and_that_face_stands(acks):
+    asked = await acks.ana("/cast spell:Fireball modifier:-30")
+    asked = await acks.ana.click("Roll for me", asked)
+    rolled = re.search(r"Spells: d20 \(\d+\)", asked.text)[0]
+    assert rolled in (await enter(acks.ana, asked, "20")).public
+
+
+async def test_roll_the_rest_asks_no_more(acks):
+    asked = await acks.ana("/cast spell:Fireball modifier:-30")
+    assert "Death: d20" in (await acks.ana.click("Roll the rest", asked)).public
+
+
+@pytest.mark.parametrize("bad", ["21", "twelve", " "])
+async def test_a_bad_face_loses_nothing(acks, bad):
+    asked = await acks.ana("/cast spell:Fireball dice:1")
+    refused = await enter(acks.ana, asked, bad)
+    assert refused.private
+    assert "Type the" in refused
+    assert "d20 (1, typed)" in (await enter(acks.ana, asked, "20")).public
+
+
+async def test_a_player_can_cancel_only_before_the_first_roll(acks):
+    asked = await acks.ana("/cast spell:Fireball")
+    assert "Nothing changed" in await acks.ana.click("Cancel", asked)
+    asked = await acks.ana("/cast spell:Fireball dice:1")
+    assert "Cancel" not in asked.buttons
+    for escape in ("/cast spell:Fireball dice:20", "/character retire", "/acks rest"):
+        again = await acks.ana(escape)
+        assert "Finish this roll first" in again
+        assert "d20 (1, typed)" in again
+    await acks.gm.click("Cancel", await acks.gm("/gm inbox"))
+    assert (await acks.ana("/cast spell:Fireball dice:20")).public
+
+
+async def test_handing_a_character_over_and_back_is_no_escape_from_a_bad_roll(acks):
+    await acks.ana("/cast spell:Fireball dice:1")
+    await acks.ana("/character transfer player:bo")
+    assert "no character" in await acks.ana("/cast spell:Fireball dice:20")
+    await acks.ana("/acks create name:Odo level:1")
+    assert (await acks.ana("/cast spell:Fireball dice:20")).public
+    await acks.bo("/character transfer player:ana")
+    assert "Finish this roll first" in await acks.ana("/cast spell:Fireball character:Mira")
+
+
+async def test_a_changed_sheet_keeps_the_dice_already_rolled(acks):
+    asked = await acks.ana("/cast spell:Fireball dice:1")
+    await acks.gm("/gm set character:Mira score:1")
+    asked = await enter(acks.ana, asked, "20")
+    assert "changed since" in asked
+    await enter(acks.ana, asked, "20")
+    assert await acks.score() == 2
+
+
+async def test_the_gm_finishes_an_absent_players_roll(acks):
+    await acks.ana("/cast spell:Fireball dice:1")
+    assert (await enter(acks.gm, await acks.gm("/gm inbox"), "20")).public
+    assert await acks.score() == 1
+
+
+async def test_a_prompt_for_a_roll_gives_no_secret_away(acks):
+    await acks.gm("/gm set character:Mira score:2")
+    await acks.gm("/gm condition character:Mira name:cleansing secret:true")
+    asked = await acks.ana("/cast spell:Fireball")
+    assert "Roll d20" in asked
+    assert "cleansing" not in asked
+
+
+async def test_genesys_asks_for_symbols(server):
+    await begin(server, "genesys", "intellect:3 willpower:2 sorcery:2")
+    asked = await server.ana("/cast level:3")
+    assert "for Sorcery" in asked
+    assert (await enter(server.ana, asked, "1 despair")).private
+    assert (await enter(server.ana, asked, "2 success, 3 threat")).public
+    assert await server.score() == 1
+
+
+async def test_an_offer_is_answered_before_its_dice_are_asked_for(server):
+    await begin(server, "reddice", "level:1")
+    asked = await server.ana.click("Red Dice", await server.ana("/cast level:2"))
+    assert "Roll 2d6" in asked
+    asked = await enter(server.ana, asked, "1 sign")
+    assert (await enter(server.ana, asked, "1")).public
+    assert await server.score() == 1
+
+
+async def test_an_advance_asks_day_by_day_and_passes_no_day_until_the_last_roll(server):
+    await begin(server, "pathfinder", "level:5 will:5 ability:18")
+    await server.gm("/campaign set setting:abstinence value:declared")
+    await server.gm("/gm set character:Mira score:10")
+    asked = await server.gm("/gm advance days:2")
+    for face, day, roll in (("11", 1, "Doorway"), ("10", 2, "Doorway"), ("1", 2, "Will")):
+        assert f"Dawn of day {day}" in asked
+        assert f"for {roll}" in asked
+        assert (await server.export())["day"] == 0
+        asked = await enter(server.gm, asked, face)
+    assert asked.public
+    assert (await server.export())["day"] == 2
+    assert "possessed" in (await server.sheet())["conditions"]
+
+
+async def test_a_scheduled_dawn_asks_nobody(server):
+    await begin(server, "pathfinder", "level:5 will:5 ability:18")
+    await server.gm("/gm set character:Mira score:10")
+    await server.gm("/campaign set setting:clock value:daily")
+    assert "Doorway: d100" in await server.wait(7)
+
+
+async def test_an_amend_asks_only_for_rolls_that_the_cast_did_not_make(acks):
+    await acks.ana("/cast spell:Fireball dice:19")
+    asked = await acks.gm("/gm amend modifier:-15")
+    assert "Roll d20 for Save vs Death" in asked
+    assert "d20 (19, typed)" in (await enter(acks.gm, asked, "20")).public
+    assert await acks.score() == 1
+
+
+async def test_where_the_bot_rolls_only_a_gm_may_type_faces(ashes):
+    await ashes.gm("/campaign set setting:dice value:bot")
+    refused = await ashes.ana("/cast level:1 dice:20")
+    assert refused.private
+    assert "Leave out dice" in refused
+    assert "typed" not in (await ashes.ana("/cast level:1")).public
+    assert "(20, typed)" in await ashes.gm("/cast level:1 character:Mira dice:20")
