@@ -37,14 +37,15 @@ class Life:
         client = FakeDiscord(journal)
         self._scheduler = Scheduler(client, database, Courier(client, database, None), None, 1)
 
-    async def run(self, rounds: int | None = None) -> None:
-        """Work until killed, or for so many rounds of the scheduler."""
+    async def run(self, rounds: int | None, players: int = PLAYERS) -> None:
+        """Work for so many rounds of the scheduler or, with None, until killed."""
         await migrate(self._database)
         answered = {record["id"] for record in self._journal.read("answer")}
         # Whatever the last kill left unanswered arrives a second time.
         again = [asked for asked in self._journal.read("ask") if asked["id"] not in answered]
+        await asyncio.gather(*map(self._serve, again))
         clock = asyncio.create_task(self._keep_time(rounds))
-        await asyncio.gather(clock, *(self._play(again, clock) for _ in range(PLAYERS)))
+        await asyncio.gather(clock, *(self._play(clock) for _ in range(players)))
 
     async def _keep_time(self, rounds: int | None) -> None:
         for _ in range(rounds) if rounds else itertools.count():
@@ -56,13 +57,10 @@ class Life:
             self._caught_up = self._scheduler.caught_up or self._caught_up
             self._journal.write("caught up", at=self._caught_up.timestamp())
 
-    async def _play(self, again: list[Record], clock: asyncio.Task[None]) -> None:
-        while again or not clock.done():
-            if again:
-                await self._serve(again.pop())
-            else:
-                table = random.choice(list(TABLES))
-                await self._ask(table, request=_any_request(table).stored())
+    async def _play(self, clock: asyncio.Task[None]) -> None:
+        while not clock.done():
+            table = random.choice(list(TABLES))
+            await self._ask(table, request=_any_request(table).stored())
 
     async def _ask(self, table: int, **what: object) -> None:
         asked = {"id": random.getrandbits(62), "table": table, **what}
