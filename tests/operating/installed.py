@@ -38,7 +38,8 @@ async def cast(env, system):
     gm = guild.add_member(env.create_user(f"gm-{system.key}"), roles=[rights])
     table = guild.create_text_channel("table")
     await env.settle()
-    name, fields = next(iter(system.demo_party.items()))
+    name, sheet = next(iter(system.demo_party.items()))
+    fields = {system.sheet.model_fields[key].title or key: value for key, value in sheet.items()}
     await gm.slash(table, "campaign create", name="Ashes", system=system.key, clock="gm")
     await gm.slash(table, f"{system.key} create", name=name, **fields)
     reply = await gm.slash(table, "cast", spell="Sleep", level=1)
