@@ -1,6 +1,7 @@
 """Odds and forecasts: read the sheet, let the database go, then work off the event loop."""
 
 import asyncio
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -18,10 +19,12 @@ from bot.service.seat import reading
 from bot.store.engine import Database
 
 T = TypeVar("T")
+# A command waits for the interpreter dozens of times, by default 5 ms each beside a busy thread.
+_GIVE_WAY = partial(sys.setswitchinterval, 0.0002)
 # One thread each: more would only fight the event loop for the interpreter, and a queue of
 # forecasts must not hold up the odds on a prompt.
-_ODDS = ThreadPoolExecutor(1, "odds")
-_FORECASTS = ThreadPoolExecutor(1, "forecast")
+_ODDS = ThreadPoolExecutor(1, "odds", _GIVE_WAY)
+_FORECASTS = ThreadPoolExecutor(1, "forecast", _GIVE_WAY)
 
 
 class Plan(Options):
