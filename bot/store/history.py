@@ -87,10 +87,15 @@ class History:
             self._connection, query, {self._campaign.id: self._campaign}, self._loaded
         )
 
-    def _of(self, character: Character | None = None) -> Select[*tuple[Any, ...]]:
-        if character:
-            return _JOINED.where(changes.c.character_id == character.id)
+    def _of(self) -> Select[*tuple[Any, ...]]:
         return _JOINED.where(changes.c.campaign_id == self._campaign.id)
+
+    def _newest(self, character: Character | None, limit: int) -> Select[*tuple[Any, ...]]:
+        column = changes.c.character_id if character else changes.c.campaign_id
+        wanted = (character or self._campaign).id
+        # Given `=`, PostgreSQL may walk back by id alone, through all that others did since.
+        query = _JOINED.where(column.between(wanted, wanted))
+        return query.order_by(column.desc(), changes.c.id.desc()).limit(limit)
 
     async def entry(self, code: str) -> Entry | None:
         query = _JOINED.where(entries.c.campaign_id == self._campaign.id, entries.c.code == code)
@@ -100,18 +105,17 @@ class History:
         self, character: Character | None, *, gm: bool, member_id: int | None, start: int, size: int
     ) -> list[Entry]:
         """The changes with something to tell this reader, newest first."""
-        query = self._of(character).where(
+        query = self._newest(character, size).where(
             changes.c.events.is_not(None), true() if gm else _seen_by(member_id)
         )
-        return await self._find(query.order_by(changes.c.id.desc()).offset(start).limit(size))
+        return await self._find(query.offset(start))
 
     async def in_force(
         self, character: Character | None, limit: int, kinds: Collection[str] | None = None
     ) -> list[Entry]:
         """The newest changes not undone: of the kinds given, or all but scheduled dawns."""
         kind = entries.c.kind != "dawn" if kinds is None else entries.c.kind.in_(kinds)
-        query = self._of(character).where(_IN_FORCE, kind)
-        return await self._find(query.order_by(changes.c.id.desc()).limit(limit))
+        return await self._find(self._newest(character, limit).where(_IN_FORCE, kind))
 
     async def since(self, entry: Entry) -> list[Entry]:
         """Later changes that are not undone, oldest first, less dawns that changed nothing."""
@@ -136,13 +140,13 @@ class History:
 
     async def notices(self, limit: int) -> list[Entry]:
         """What waits in the GM's inbox, newest first."""
-        query = self._of().where(literal_column("notice"), changes.c.undone_by.is_(None))
-        return await self._find(query.order_by(changes.c.id.desc()).limit(limit))
+        query = self._newest(None, limit).where(literal_column("notice"))
+        return await self._find(query.where(changes.c.undone_by.is_(None)))
 
     async def altered(self, character: Character, limit: int) -> list[Entry]:
         """A character's newest changes in force that altered the sheet."""
-        query = self._of(character).where(_IN_FORCE, changes.c.after.is_not(None))
-        return await self._find(query.order_by(changes.c.id.desc()).limit(limit))
+        query = self._newest(character, limit).where(_IN_FORCE, changes.c.after.is_not(None))
+        return await self._find(query)
 
     async def everything(self) -> list[Entry]:
         """Oldest first. A dawn at which nothing was rolled has no changes, and is left out."""
