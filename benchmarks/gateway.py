@@ -41,7 +41,6 @@ class _Outlet(AsyncWebhookAdapter):
     """Takes each request where discord.py would put it on the wire."""
 
     def __init__(self, exchange: Exchange) -> None:
-        super().__init__()
         self._exchange = exchange
 
     async def request(self, route: Any, session: Any, **request: Any) -> Any:

@@ -21,6 +21,9 @@ async def measure(postgres: str | None, templates: list[Template]) -> Figures:
     async with scratch(postgres) as database, gateway(url_of(database)) as discord:
         await seed(database, templates, _CAMPAIGNS)
         figures = await _odds(discord, numbers)
+        # The first chart of a process also imports matplotlib.
+        first = place(numbers["genesys"], 0)
+        figures["forecast_first_s"] = await discord.time(first, "forecast", "chart.png", days=30)
         forecasts = {}
         for key, n in numbers.items():
             _forget()
@@ -63,13 +66,17 @@ async def _odds(discord: Gateway, numbers: dict[str, int]) -> Figures:
 
 
 async def _beside_a_forecast(discord: Gateway, first: int, step: int) -> Figures:
-    """The largest forecast allowed, while other campaigns cast ten times a second."""
-    heavy = asyncio.create_task(
-        discord.time(place(first, 0), "forecast", "chart.png", days=365, casts=20, level=1)
-    )
+    """The largest forecast allowed in each system in turn, while other campaigns cast."""
+
+    async def forecasts() -> float:
+        plan = {"days": 365, "casts": 20, "level": 1}
+        tables = [place(n, 0) for n in range(1, step + 1)]
+        return max([await discord.time(who, "forecast", "chart.png", **plan) for who in tables])
+
+    heavy = asyncio.create_task(forecasts())
     others = range(first + step, _CAMPAIGNS, step)
     times: list[float] = []
-    while not (await asyncio.wait([heavy], timeout=0.1))[0]:
+    while not (await asyncio.wait([heavy], timeout=0.05))[0]:
         who = place(others[len(times) % len(others)], len(times) % PARTY)
         times.append(await discord.time(who, "cast", "Cast again", **CASTS["pathfinder"]))
     require(times, "the heavy forecast was over before the first cast")
