@@ -38,8 +38,6 @@ def _without_numbers(effect: str) -> str:
 def take_dawn(scene: Scene[Any]) -> None:
     """End a character's day. The caller moves the campaign's day on once everyone has."""
     scene.at_dawn = True
-    for condition in scene.sheet.conditions:
-        if condition.until is not None and condition.until <= scene.today:
-            scene.relieve(condition.name, lapsed=True)
+    scene.lapse()
     scene.system.dawn(scene)
     scene.at_dawn = False

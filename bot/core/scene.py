@@ -56,7 +56,12 @@ class Scene(Generic[S]):
     @property
     def today(self) -> int:
         """The character's own day. At dawn, it is the day that is ending."""
-        return self.world.day - self.sheet.lag
+        return self.world.day_for(self.sheet)
+
+    @property
+    def unseen(self) -> bool:
+        """Whether other players must not learn of this, as from a name on the sheet."""
+        return self.secret or self.private
 
     def tell(self, event: Event) -> None:
         self.told.append(Told(event, self.secret))
@@ -153,6 +158,12 @@ class Scene(Generic[S]):
             self.sheet.conditions = tuple(c for c in self.sheet.conditions if c is not held)
             with self.secretly(held.secret):
                 self.tell(events.ConditionLapsed(name) if lapsed else events.ConditionEnded(name))
+
+    def lapse(self) -> None:
+        """End the conditions whose last day this is, at dawn or on a rest."""
+        for condition in self.sheet.conditions:
+            if condition.until is not None and condition.until <= self.today:
+                self.relieve(condition.name, lapsed=True)
 
 
 def mark_from(row: Row, source: str, number: int = 0, tier: int = 0) -> Mark:

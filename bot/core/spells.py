@@ -15,7 +15,7 @@ def recall(scene: Scene[Any], name: str) -> Spell | None:
     key = spell_key(name)
     secrets: tuple[Spell, ...] = scene.sheet.secret_spells
     own = next((s for s in secrets if spell_key(s.name) == key), None)
-    if own and (scene.secret or scene.private):
+    if own and scene.unseen:
         return own
     known = scene.world.fact(f"spell:{key}")
     return Spell(*known) if known else own
@@ -24,7 +24,7 @@ def recall(scene: Scene[Any], name: str) -> Spell | None:
 def remember(scene: Scene[Any], spell: Spell) -> None:
     """Remember a spell for the campaign or, if it is cast in secret, for the character alone."""
     key = spell_key(spell.name)
-    if scene.secret or scene.private:
+    if scene.unseen:
         kept = [s for s in scene.sheet.secret_spells if spell_key(s.name) != key]
         scene.sheet.secret_spells = (*kept, spell)[-SECRET_SPELL_LIMIT:]
     else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.core.errors import Refusal
+from bot.core.sheet import Sheet
 from bot.core.tables import Table
 
 FACT_LIMIT = 2000
@@ -38,6 +39,10 @@ class World:
     @property
     def day(self) -> int:
         return int(self.state.get("day", 0))
+
+    def day_for(self, sheet: Sheet) -> int:
+        """A character's own day, which dawns that they sat out have not moved."""
+        return self.day - sheet.lag
 
     def copy(self) -> "World":
         return replace(self, state=dict(self.state))

@@ -1,7 +1,7 @@
 """What a sheet means for a sorcerer, and what is due next."""
 
 from bot.core.system import Threshold
-from bot.core.text import count, signed
+from bot.core.text import signed
 from bot.core.world import World
 from bot.rules.acks.cleansing import WEEK, dawns_to_save
 from bot.rules.acks.forgiveness import penance_left
@@ -11,6 +11,7 @@ from bot.rules.acks.nights import addiction_bonus, withdrawal_hits
 from bot.rules.acks.sheet import AcksSheet
 from bot.rules.acks.stages import Stage, beyond_doubt, stage_of, uses_points
 from bot.rules.acks.turning import kind_at, sorcerer_rank
+from bot.rules.wording import when
 
 # Milestones further below the score than this are of no use to a chart.
 LOOK_BACK = 1000
@@ -70,28 +71,24 @@ def effects(sheet: AcksSheet, world: World) -> list[str]:
 
 
 def due(sheet: AcksSheet, world: World) -> list[str]:
-    today, stage = world.day - sheet.lag, stage_of(sheet, world)
+    today, stage = world.day_for(sheet), stage_of(sheet, world)
     coming = []
     if stage > Stage.UNTOUCHED:
         coming.append(f"{'a mood' if stage >= Stage.DETACHED else 'nightly roll'} at dawn")
     if suffers(sheet, "insomnia"):
         coming.append(f"insomnia save at dawn ({sheet.target('Death')}+)")
     if (bed := sheet.condition("bedridden")) and bed.until is not None:
-        coming.append(f"out of bed {_when(bed.until - today + 1)}")
+        coming.append(f"out of bed {when(bed.until - today + 1)}")
     if dawns := dawns_to_save(sheet, today):
         if dawns > WEEK:
-            coming.append(f"black spells gone {_when(dawns - WEEK)}")
+            coming.append(f"black spells gone {when(dawns - WEEK)}")
         if sheet.score > 1 and uses_points(world):
-            coming.append(f"cleansing save {_when(dawns)} ({sheet.target('Death')}+)")
+            coming.append(f"cleansing save {when(dawns)} ({sheet.target('Death')}+)")
     if (left := penance_left(sheet, today)) is not None:
-        coming.append(f"penance ends {_when(left)}" if left else "the priest's Quest, from the GM")
+        coming.append(f"penance ends {when(left)}" if left else "the priest's Quest, from the GM")
     if sheet.has("questing"):
         coming.append("the Miracle, once the Quest is done")
     return coming
-
-
-def _when(dawns: int) -> str:
-    return "at dawn" if dawns <= 1 else f"in {count(dawns, 'dawn')}"
 
 
 def thresholds(sheet: AcksSheet, world: World) -> list[Threshold]:

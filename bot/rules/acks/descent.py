@@ -37,7 +37,7 @@ def _recover(scene: Sorcerer) -> None:
 
 
 def _essence(sheet: AcksSheet, world: World) -> AcksSheet:
-    today = world.day - sheet.lag
+    today = world.day_for(sheet)
     dawns = dawns_to_save(sheet, today)
     held = {condition.name for condition in sheet.conditions}
     # Checks get no harder as the score rises, so it decides nothing unless it can fall or double.

@@ -2,11 +2,12 @@
 
 from bot.core.events import Event
 from bot.core.text import count, signed
+from bot.rules.wording import spell_title
 
 
 def _spell(name: str, level: int, colour: str) -> str:
     facts = ", ".join(filter(None, [f"level {level}" if level else "", colour]))
-    return f"{f'*{name}*' if name else 'a spell'} ({facts})"
+    return f"{spell_title(name)} ({facts})"
 
 
 class Cast(Event):

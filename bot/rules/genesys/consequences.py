@@ -1,10 +1,10 @@
 """What a sheet means for a sorcerer, and what is due next."""
 
 from bot.core.system import Threshold
-from bot.core.text import count
 from bot.core.world import World
 from bot.rules.genesys.dice import Pool
 from bot.rules.genesys.sheet import UNMISTAKABLE, GenesysSheet
+from bot.rules.wording import when
 
 THRESHOLDS = (
     Threshold(1, "an affliction, +1 social setback"),
@@ -42,6 +42,5 @@ def effects(sheet: GenesysSheet, world: World) -> list[str]:
 def due(sheet: GenesysSheet, world: World) -> list[str]:
     if not sheet.score:
         return []
-    dawns = sheet.dawns_to_recovery(world.day - sheet.lag)
-    when = {0: "now", 1: "after dawn"}.get(dawns, f"in {count(dawns, 'dawn')}")
-    return [f"recovery check {when} (difficulty {sheet.score + 1})"]
+    dawns = sheet.dawns_to_recovery(world.day_for(sheet))
+    return [f"recovery check {when(dawns) if dawns else 'now'} (difficulty {sheet.score + 1})"]

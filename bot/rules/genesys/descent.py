@@ -21,7 +21,7 @@ def _recover(scene: Sorcerer) -> None:
 
 
 def _essence(sheet: GenesysSheet, world: World) -> GenesysSheet:
-    today = world.day - sheet.lag
+    today = world.day_for(sheet)
     bare = sheet.model_copy(
         update={
             "marks": (),

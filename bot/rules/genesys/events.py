@@ -2,6 +2,7 @@
 
 from bot.core.events import Event
 from bot.core.text import count
+from bot.rules.wording import spell_title
 
 
 class PoolRolled(Event):
@@ -18,8 +19,7 @@ class Cast(Event):
     difficulty: int
 
     def line(self) -> str:
-        spell = f"*{self.spell}*" if self.spell else "a spell"
-        return f"casts {spell} (difficulty {self.difficulty})"
+        return f"casts {spell_title(self.spell)} (difficulty {self.difficulty})"
 
 
 class Strained(Event):

@@ -1,12 +1,13 @@
 """What a score means for a character (rules 14, 15, 17 and 19), and what is due next."""
 
 from bot.core.system import Threshold
-from bot.core.text import count, signed
+from bot.core.text import signed
 from bot.core.world import World
 from bot.rules.pathfinder.corruption import EVIL_FROM
 from bot.rules.pathfinder.pollution import find_area
 from bot.rules.pathfinder.purification import dawns_to_save
 from bot.rules.pathfinder.sheet import PathfinderSheet, modifier_of
+from bot.rules.wording import when
 
 AURAS = ((21, "overwhelming"), (16, "strong"), (11, "moderate"), (6, "faint"), (0, "none"))
 
@@ -80,8 +81,7 @@ def due(sheet: PathfinderSheet, world: World) -> list[str]:
     if area := find_area(world, sheet.area):
         coming.append(f"pollution save at dawn (DC {10 + area.intensity})")
     elif dawns := dawns_to_save(sheet, world):
-        when = "at dawn" if dawns == 1 else f"in {count(dawns, 'dawn')}"
-        coming.append(f"abstinence save {when} (DC {10 + sheet.score})")
+        coming.append(f"abstinence save {when(dawns)} (DC {10 + sheet.score})")
     return coming
 
 

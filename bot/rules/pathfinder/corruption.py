@@ -8,19 +8,21 @@ Caster = Scene[PathfinderSheet]
 EVIL_FROM = 6
 
 
-def will_save(scene: Caster, dc: int, name: str = "Will", penalty: int = 0) -> bool:
-    bonuses = (("", scene.sheet.will), ("corruption", penalty))
-    return scene.save(Save(name, dc, bonuses, naturals=True, against="DC"))
+def will_save(scene: Caster, dc: int, penalty: int = 0) -> bool:
+    return _save(scene, "Will", dc, scene.sheet.will, penalty)
 
 
 def corruption_save(scene: Caster, dc: int, purpose: str = "", *, penalised: bool) -> bool:
     """Will, or Fortitude where corruption is pollution."""
     sheet = scene.sheet
-    kind, bonus = ("Will", ("", sheet.will))
-    if scene.world.on("pollution"):
-        kind, bonus = "Fortitude", ("", sheet.fortitude or 0)
-    bonuses = (bonus, ("corruption", sheet.penalty if penalised else 0))
+    polluted = scene.world.on("pollution")
+    kind, bonus = ("Fortitude", sheet.fortitude or 0) if polluted else ("Will", sheet.will)
     name = f"{purpose} ({kind})" if purpose else kind
+    return _save(scene, name, dc, bonus, sheet.penalty if penalised else 0)
+
+
+def _save(scene: Caster, name: str, dc: int, bonus: int, penalty: int) -> bool:
+    bonuses = (("", bonus), ("corruption", penalty))
     return scene.save(Save(name, dc, bonuses, naturals=True, against="DC"))
 
 

@@ -21,7 +21,7 @@ def _recover(scene: Caster) -> None:
 
 
 def _essence(sheet: PathfinderSheet, world: World) -> PathfinderSheet:
-    today = world.day - sheet.lag
+    today = world.day_for(sheet)
     since = sheet.clean_since
     if since is not None and since < today:
         since = today - (today - since) % sheet.wait

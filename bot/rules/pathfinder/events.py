@@ -2,6 +2,7 @@
 
 from bot.core.events import Event
 from bot.core.text import count, listing
+from bot.rules.wording import spell_title
 
 
 class Cast(Event):
@@ -15,9 +16,7 @@ class Cast(Event):
     def line(self) -> str:
         feats = " · ".join([*self.metamagic, *(f"{feat} (seduced)" for feat in self.seduction)])
         level = f"level {self.level}" + (f" → {self.adjusted}: {feats}" if feats else "")
-        if self.spell:
-            return f"casts *{self.spell}* ({level})"
-        return f"casts a spell ({level})"
+        return f"casts {spell_title(self.spell)} ({level})"
 
 
 class NoCheck(Event):

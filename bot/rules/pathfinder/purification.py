@@ -53,7 +53,7 @@ def dawns_to_save(sheet: PathfinderSheet, world: World) -> int | None:
     declared = world.setting("abstinence") == "declared"
     if sheet.clean_since is None or (declared and not sheet.has("abstaining")):
         return None
-    days = world.day - sheet.lag - sheet.clean_since
+    days = world.day_for(sheet) - sheet.clean_since
     # A failure starts the same wait again, which the remainder gives without changing the sheet.
     return sheet.wait - (days % sheet.wait if days >= 0 else days)
 

@@ -7,13 +7,14 @@ from bot.core.world import World
 from bot.rules.reddice.dice import chance_of_a_sign
 from bot.rules.reddice.ritual import GOLD_A_DIE
 from bot.rules.reddice.sheet import RedDiceSheet
+from bot.rules.wording import latest, next_harm
 
 # Eight of the longest names still fit one field of a reply.
 SPELLS_SHOWN = 8
 
 
 def figures(sheet: RedDiceSheet, world: World) -> dict[str, str]:
-    today = world.day - sheet.lag
+    today = world.day_for(sheet)
     left = sheet.slots_left(today)
     slots = ", ".join(f"L{level} {left[level]} of {n}" for level, n in sheet.daily_slots.items())
     shown = {
@@ -23,21 +24,20 @@ def figures(sheet: RedDiceSheet, world: World) -> dict[str, str]:
     }
     seen = (slot.name for slot in sheet.expended_today(today) if slot.name and not slot.secret)
     if names := list(dict.fromkeys(seen)):
-        more = f" and {len(names) - SPELLS_SHOWN} more" if len(names) > SPELLS_SHOWN else ""
-        shown["Expended today"] = ", ".join(names[:SPELLS_SHOWN]) + more
+        shown["Expended today"] = latest(names, SPELLS_SHOWN)
     if sheet.pool:
         shown["Ritual"] = f"{count(sheet.pool, 'hour')} and {GOLD_A_DIE * sheet.pool:,} gp"
     return shown
 
 
 def effects(sheet: RedDiceSheet, world: World) -> list[str]:
-    spent = sheet.slots and not any(sheet.slots_left(world.day - sheet.lag).values())
+    spent = sheet.slots and not any(sheet.slots_left(world.day_for(sheet)).values())
     return ["out of slots"] if spent else []
 
 
 def due(sheet: RedDiceSheet, world: World) -> list[str]:
     coming = []
-    if sheet.slots and sheet.expended_today(world.day - sheet.lag):
+    if sheet.slots and sheet.expended_today(world.day_for(sheet)):
         coming.append("slots refresh at dawn")
     if sheet.pool:
         coming.append(f"{percent(chance_of_a_sign(sheet.pool))} chance of a Sign in the pool now")
@@ -46,5 +46,4 @@ def due(sheet: RedDiceSheet, world: World) -> list[str]:
 
 def thresholds(sheet: RedDiceSheet, world: World) -> list[Threshold]:
     """Severity comes from one roll and never from the total, so only the next mark lies ahead."""
-    further = [Threshold(sheet.score + 1, "the next mark")] if sheet.score else []
-    return [Threshold(1, "the first harm"), *further]
+    return next_harm(sheet.score, "the next mark")

@@ -4,10 +4,11 @@ from bot.core.events import Event
 from bot.core.odds import percent
 from bot.core.text import count
 from bot.rules.reddice.dice import chance_of_a_sign
+from bot.rules.wording import spell_title
 
 
 def _title(spell: str, level: int) -> str:
-    return f"{f'*{spell}*' if spell else 'a spell'} (level {level})"
+    return f"{spell_title(spell)} (level {level})"
 
 
 class Cast(Event):

@@ -46,13 +46,11 @@ def claim_expended(scene: Caster, spell: Spell) -> None:
 def rest(scene: Caster, options: Options) -> None:
     scene.tell(events.Rested(scene.sheet.pool))
     scene.sheet.expended, scene.sheet.expended_on = (), None
-    for condition in scene.sheet.conditions:
-        if condition.until is not None and condition.until <= scene.today:
-            scene.relieve(condition.name, lapsed=True)
+    scene.lapse()
 
 
 def _expended(scene: Caster, spell: Spell) -> Expended:
-    return Expended(spell.name, spell.level, scene.secret or scene.private)
+    return Expended(spell.name, spell.level, scene.unseen)
 
 
 def _require_all_spent(scene: Caster, spell: Spell) -> None:

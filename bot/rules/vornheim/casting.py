@@ -31,7 +31,7 @@ def learn(scene: Caster, options: SpellOptions) -> None:
     sheet, spell = scene.sheet, named_spell(scene, options.spell, options.level)
     scene.tell(events.Learnt(spell.name, spell.level))
     tempt(scene, spell.level)
-    if spell.name and spell.name not in sheet.learnt and not (scene.secret or scene.private):
+    if spell.name and spell.name not in sheet.learnt and not scene.unseen:
         sheet.learnt = (*sheet.learnt, spell.name)[-SPELL_LIMIT:]
     tell_next_risk(scene, spell)
 

@@ -1,13 +1,12 @@
 """What a sheet shows: losses, risks and memory. Spells cast in secret are left out."""
 
-from collections.abc import Sequence
-
 from bot.core.system import Threshold
 from bot.core.text import signed
 from bot.core.world import World
 from bot.rules.vornheim.memory import copies_of, overcast_after
 from bot.rules.vornheim.risk import risk
 from bot.rules.vornheim.sheet import ABILITIES, HIT_POINTS, MORSELS, Casting, VornheimSheet
+from bot.rules.wording import latest, next_harm
 
 # Six of the longest names still fit one field of a reply.
 SPELLS_SHOWN = 6
@@ -29,7 +28,9 @@ def figures(sheet: VornheimSheet, world: World) -> dict[str, str]:
         "Cast today": [_again(sheet, casting) for casting in _seen_today(sheet, world)],
         "Learnt the hard way": list(sheet.learnt),
     }
-    return shown | {label: _latest(spells) for label, spells in lists.items() if spells}
+    return shown | {
+        label: latest(names, SPELLS_SHOWN) for label, names in lists.items() if names
+    }
 
 
 def effects(sheet: VornheimSheet, world: World) -> list[str]:
@@ -41,21 +42,14 @@ def due(sheet: VornheimSheet, world: World) -> list[str]:
 
 
 def thresholds(sheet: VornheimSheet, world: World) -> list[Threshold]:
-    """No count of feedings is special, so all that lies ahead is the next."""
-    further = [Threshold(sheet.score + 1, "the next feeding")] if sheet.score else []
-    return [Threshold(1, "the first harm"), *further]
+    return next_harm(sheet.score, "the next feeding")
 
 
 def _seen_today(sheet: VornheimSheet, world: World) -> list[Casting]:
-    return [casting for casting in sheet.castings_on(world.day - sheet.lag) if not casting.secret]
+    return [casting for casting in sheet.castings_on(world.day_for(sheet)) if not casting.secret]
 
 
 def _again(sheet: VornheimSheet, casting: Casting) -> str:
     copies = copies_of(casting.name, (held for held in sheet.memorised if not held.secret))
     faces = risk(casting.level * (1 + overcast_after(casting.times, copies)), sheet.level)
     return f"{casting.name} ×{casting.times} (next {5 * faces}%)"
-
-
-def _latest(spells: Sequence[str]) -> str:
-    earlier = len(spells) - SPELLS_SHOWN
-    return ", ".join(spells[-SPELLS_SHOWN:]) + (f" and {earlier} more" if earlier > 0 else "")

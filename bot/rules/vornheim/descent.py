@@ -21,7 +21,7 @@ def _cast(scene: Caster, spell: str | None, level: int | None) -> None:
 
 
 def _essence(sheet: VornheimSheet, world: World) -> VornheimSheet:
-    castings = sheet.castings_on(world.day - sheet.lag)
+    castings = sheet.castings_on(world.day_for(sheet))
     memory = {"castings": castings, "cast_on": sheet.cast_on if castings else None}
     return undated(sheet.model_copy(update={**_FORGOTTEN, **memory}), world, "cast_on")
 

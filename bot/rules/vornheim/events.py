@@ -4,10 +4,7 @@ from bot.core.events import Event
 from bot.core.text import count
 from bot.rules.vornheim.risk import in_twenty
 from bot.rules.vornheim.sheet import HIT_POINTS
-
-
-def _title(spell: str) -> str:
-    return f"*{spell}*" if spell else "a spell"
+from bot.rules.wording import spell_title
 
 
 class Cast(Event):
@@ -19,7 +16,7 @@ class Cast(Event):
     def line(self) -> str:
         effective = self.level * (1 + self.overcast)
         over = f", overcast {self.overcast}: counts as {effective}" if self.overcast else ""
-        return f"casts {_title(self.spell)} (level {self.level}{over})"
+        return f"casts {spell_title(self.spell)} (level {self.level}{over})"
 
 
 class Learnt(Event):
@@ -28,7 +25,7 @@ class Learnt(Event):
     level: int
 
     def line(self) -> str:
-        return f"learns {_title(self.spell)} (level {self.level})"
+        return f"learns {spell_title(self.spell)} (level {self.level})"
 
 
 class NoCheck(Event):

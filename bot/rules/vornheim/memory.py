@@ -49,7 +49,7 @@ def spend(scene: Caster, spell: Spell, stated: int | None) -> int:
     times = times_cast(spell.name, today) + 1
     if stated is not None:
         times = copies + stated if stated else min(times, copies)
-    secret = scene.secret or scene.private
+    secret = scene.unseen
     # A secret cast leaves the last public count in place, for the sheet that others can see.
     kept = [c for c in today if spell_key(c.name) != key or (secret and not c.secret)]
     if len(kept) >= SPELL_LIMIT:
@@ -85,7 +85,7 @@ def memorize(scene: Caster, options: MemorizeOptions) -> None:
                 f"At most {SPELL_LIMIT} spells can have extra copies. "
                 "Put one back with `copies:1` first."
             )
-        secret = scene.secret or scene.private
+        secret = scene.unseen
         kept.append(Memorised(spell.name, spell.level, options.copies, secret))
     scene.sheet.memorised = tuple(kept)
     scene.tell(events.Memorized(spell.name, spell.level, options.copies))
@@ -95,9 +95,7 @@ def memorize(scene: Caster, options: MemorizeOptions) -> None:
 def rest(scene: Caster, options: Options) -> None:
     scene.tell(events.Rested())
     scene.sheet.castings, scene.sheet.cast_on = (), None
-    for condition in scene.sheet.conditions:
-        if condition.until is not None and condition.until <= scene.today:
-            scene.relieve(condition.name, lapsed=True)
+    scene.lapse()
 
 
 MEMORIZE = Action(
