@@ -61,11 +61,12 @@ class Database:
         return self._reader.connect()
 
     async def scrub(self) -> None:
-        """After an erasure, empty SQLite's write-ahead log of the old pages."""
+        """After an erasure, rewrite SQLite's file and empty its write-ahead log."""
         if self.is_sqlite:
             async with self._turn, self._writer.connect() as connection:
                 driver: Any = (await connection.get_raw_connection()).driver_connection
-                await driver.executescript("PRAGMA wal_checkpoint(TRUNCATE)")
+                # `secure_delete` misses the copies that rows leave when they move between pages.
+                await driver.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def close(self) -> None:
         await self._reader.dispose()
