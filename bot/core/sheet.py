@@ -1,6 +1,6 @@
 """What every character's sheet holds. Each system adds its own fields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -21,6 +21,13 @@ class Mark:
     number: Count = 0
     # The score with which it came, where a system takes it away below that score.
     tier: Count = 0
+    # The name that it came with, once it has been given another.
+    first_name: str = ""
+
+    @property
+    def row_name(self) -> str:
+        """What its table calls it, so that a renamed mark still counts as held."""
+        return self.first_name or self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +46,7 @@ class Decision:
 
     kind: str
     subject: str = ""
-    number: int = 0
+    number: Count = 0
     day: int = 0
 
 
@@ -49,6 +56,8 @@ class Spell:
     level: int
     # Whatever else a system remembers of a spell, such as its colour.
     note: str = ""
+    # A GM cast it in secret, so not even the character's player is offered it.
+    gm_only: bool = field(default=False, compare=False)
 
 
 class Sheet(BaseModel):
