@@ -1,6 +1,7 @@
 """Running the bot for real: from the first look at the database to the signal that stops it."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable, Coroutine
@@ -37,17 +38,19 @@ async def _play(bot: CorruptionBot, token: str) -> None:
     async with AsyncExitStack() as stack:
         if bot.settings.health_port:
             await stack.enter_async_context(serving_health(bot))
-        await asyncio.to_thread(_warm_up)
+        await asyncio.to_thread(warm_up)
         with discord_advice():
             await bot.login(token)
             await _pace_logins(bot)
             await bot.connect()
 
 
-def _warm_up() -> None:
+def warm_up() -> None:
     charts.warm_up()
     tables = sum(len(system.bundled) for system in SYSTEMS.values())
     log.debug("Loaded %d tables", tables)
+    # All this stays for good, and walking it would stall every full collection by 100 ms.
+    gc.freeze()
 
 
 async def _pace_logins(bot: CorruptionBot) -> None:
