@@ -13,7 +13,7 @@ from bot.service.posts import Parcel
 from bot.store.campaigns import Shards
 from bot.store.engine import Database
 from bot.ui.digest import parcel_reply
-from bot.ui.respond import SEND_ERRORS
+from bot.ui.respond import SEND_ERRORS, named
 
 log = logging.getLogger(__name__)
 # All that the bot needs. Replies to commands need nothing; these are for digests and the feed.
@@ -84,7 +84,7 @@ class Courier:
                     elif parcel.kind == "digest":
                         digests = dict.fromkeys(codes, link)
         except SEND_ERRORS as error:
-            log.warning("Posts of campaign %s must wait: %r", parcels[0].campaign.id, error)
+            log.warning("Posts of campaign %s must wait: %s", parcels[0].campaign.id, named(error))
 
     async def _try(self, parcel: Parcel) -> str | None:
         """Send a parcel or note why it is refused. An error that may pass by itself is raised."""

@@ -91,9 +91,12 @@ async def _quietly(sending: Awaitable[T]) -> T | None:
 
 
 def _note_failure(error: Exception) -> None:
-    # An error's own text may hold the interaction's URL, and with it a token.
-    status = getattr(error, "status", "no answer")
-    log.warning("A reply was not delivered: %s (%s)", type(error).__name__, status)
+    log.warning("A reply was not delivered: %s", named(error))
+
+
+def named(error: Exception) -> str:
+    """For the log. A failed request's own text may hold its URL or headers, and so a token."""
+    return f"{type(error).__name__} ({getattr(error, 'status', 'no answer')})"
 
 
 async def _defer(interaction: discord.Interaction) -> None:

@@ -1,0 +1,3 @@
+from tests.scheduler.mornings import dice, table
+
+__all__ = ["dice", "table"]
