@@ -11,6 +11,7 @@ from time import perf_counter
 
 from benchmarks import report, suite
 from benchmarks.timing import Figures
+from bot.runner import warm_up
 
 
 def _arguments() -> argparse.Namespace:
@@ -49,5 +50,6 @@ if __name__ == "__main__":
     # discord.py warns of voice libraries and intents that the bot does not use.
     logging.getLogger("discord").setLevel(logging.ERROR)
     given = _arguments()
+    warm_up()
     found = report.rounded(asyncio.run(_measure(given)))
     print(json.dumps(found) if given.json else "\n".join(report.lines(found)))

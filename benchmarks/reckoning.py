@@ -21,9 +21,6 @@ async def measure(postgres: str | None, templates: list[Template]) -> Figures:
     async with scratch(postgres) as database, gateway(url_of(database)) as discord:
         await seed(database, templates, _CAMPAIGNS)
         figures = await _odds(discord, numbers)
-        # The first chart of a process also imports matplotlib.
-        first = place(numbers["genesys"], 0)
-        figures["forecast_first_s"] = await discord.time(first, "forecast", "chart.png", days=30)
         forecasts = {}
         for key, n in numbers.items():
             _forget()

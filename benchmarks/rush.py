@@ -16,6 +16,7 @@ from benchmarks.scratch import count, scratch, url_of
 from benchmarks.seeding import seed
 from benchmarks.template import CASTS, PARTY, Template, place
 from benchmarks.timing import Figures, require, timed
+from bot.runner import warm_up
 from bot.service.days import run_due
 from bot.store.schema import entries, outbox
 
@@ -33,6 +34,7 @@ async def measure(postgres: str | None, template: Template, size: int) -> Figure
 
 
 def _apart(url: str, size: int) -> Figures:
+    warm_up()
     return asyncio.run(_rush(url, size)) | {"dawn_peak_mb": _peak_bytes() / 10**6}
 
 

@@ -8,7 +8,7 @@ from benchmarks.scratch import scratch
 from benchmarks.template import CASTS, template
 from benchmarks.timing import Figures, require
 
-PARTS = ("cast", "reckoning", "dawn", "rush", "footprint", "growth")
+PARTS = ("cast", "dawn", "rush", "footprint", "growth", "reckoning")
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,6 @@ async def run(postgres: str | None, sizes: Sizes, parts: Collection[str]) -> Fig
     rolling = templates["pathfinder"]
     if "cast" in parts:
         figures |= await cast.measure(postgres, list(templates.values()), sizes.casts)
-    if "reckoning" in parts:
-        figures |= await reckoning.measure(postgres, list(templates.values()))
     if "dawn" in parts:
         figures |= await dawn.measure(postgres, rolling, sizes.dawn_campaigns)
     if "rush" in parts:
@@ -45,6 +43,8 @@ async def run(postgres: str | None, sizes: Sizes, parts: Collection[str]) -> Fig
     if "growth" in parts:
         played = await template("pathfinder", played=True)
         figures |= await growth.measure(postgres, played, sizes.ledger_entries, sizes.growth_rounds)
+    if "reckoning" in parts:
+        figures |= await reckoning.measure(postgres, list(templates.values()))
     return figures
 
 
