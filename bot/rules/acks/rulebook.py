@@ -24,16 +24,16 @@ def rulebook(world: World) -> list[Topic]:
 COLOURS = Topic(
     "colours",
     "The colours of magic",
-    "Every spell is white (Lawful), grey (Neutral) or black (Chaotic). White never corrupts.",
+    "Law's spells are white, Chaos's black, and the rest grey. White never corrupts.",
     (
         article(
             "A spell is probably black if it is necromancy, does nothing but damage or kill, "
             "compels or transforms unwilling humanoids, summons by unnatural means, or reverses a "
-            "cleric spell. Teleport is black, and Fellowship grey."
+            "cleric spell. The author counts Teleport as black, and Fellowship as grey."
         ),
         stand_in(
-            "The `spells` list colours classic spells by that checklist. For any other, give its "
-            "`level` and pick its colour once, and both are remembered."
+            "The `spells` list colours classic spells by that checklist. For any other, pick its "
+            "colour once, and give its `level` if a check needs it. Both are remembered."
         ),
         ruling(
             "A player cannot recolour a listed or remembered spell. A GM's `colour` changes a "
@@ -107,13 +107,13 @@ STAGES = Topic(
             "hour without a dose."
         ),
         article(
-            "**Detached (7–9).** Roll d6 on `moods` each night. Animals react at −2 and will not "
-            "carry you. You have +2 to intimidate, and +2 with the Chaotic. An addict adds 1, and "
-            "the hourly −1 now falls on all rolls."
+            "**Detached (7–9).** Roll d6 on `moods` each night. No animal will be your mount, and "
+            "they react to you at −2. You have +2 to intimidate, and +2 with the Chaotic. An "
+            "addict adds 1, and the hourly −1 now falls on all rolls."
         ),
         article(
-            "**Corrupt (10–13).** As Detached, with a further −2 with animals, and −2 with "
-            "intelligent creatures that are not Chaotic."
+            "**Corrupt (10–13).** As Detached, but animals react at −4, and thinking beings who "
+            "are not Chaotic at −2."
         ),
         article(
             "**Lost (14+).** As Corrupt, but addiction adds nothing. From then on you reroll a "
@@ -121,9 +121,9 @@ STAGES = Topic(
         ),
         stand_in("`moods` has six rows. The first is doubt, and one changes how you are turned."),
         ruling(
-            "The roll comes at dawn and on `/acks rest`, and its result lasts until the next. "
-            "Modified rolls stay within 1 to 6. The article's −1 for addiction at Corrupt is read "
-            "as +1. An addict is taken to be dosed; `hours_without` shows the penalty, which "
+            "The roll comes at dawn and on `/acks rest`, and its result lasts until the next. No "
+            "bonus takes it past 6. The article's −1 for addiction at Corrupt is read as +1. The "
+            "bot assumes that an addict has their dose; `hours_without` shows the penalty, which "
             "below Disturbed is still to saves. Sedatives help only the Troubled."
         ),
         ruling(
@@ -175,9 +175,9 @@ INSANITIES = Topic(
             "(save vs Death each dawn, or take −1 to all rolls that day)."
         ),
         article(
-            "A major one removes 2d4, for 2d6 days in bed: **paranoia**; **voices** (under stress, "
-            "save vs Paralysis or the GM has control for 1d6 turns); or **hallucination** (−1 to "
-            "surprise and attack throws)."
+            "A major one removes 2d4, for 2d6 days in bed: **paranoia**; **voices** (under "
+            "stress, a failed save vs Paralysis hands you to the GM for 1d6 turns); or "
+            "**hallucination** (−1 to surprise and attack throws)."
         ),
         ruling(
             "Shedding never takes the last point, and cannot be done from a sickbed. Casting from "
@@ -199,12 +199,13 @@ CLEANSING = Topic(
             "insanities stay."
         ),
         article(
-            "Learning or casting a black spell ends it. Each failed check then adds 2, until your "
-            "score is back at its highest ever."
+            "Learning or casting a black spell is a relapse. Cleansing stops, and failed checks "
+            "cost 2 until you regain your highest score."
         ),
         ruling(
             "The doubling never overshoots that peak. Your black spells are those learnt or cast "
-            "by name here, unless you give `spells`, and they go together when the fast ends."
+            "by name here, unless you give `spells`, and they go together when the fast ends. At "
+            "1 point, no save is rolled."
         ),
     ),
 )
@@ -235,7 +236,7 @@ FORGIVENESS = Topic(
 DCC = Topic(
     "dcc",
     "The DCC way",
-    "There are no points: a black cast corrupts on a natural 1 or 2, and a grey one on a 1.",
+    "Nobody keeps score. On a natural 1 or 2 black magic marks you, and on a 1 grey does.",
     (
         article(
             "Roll a d20 for each cast. A natural 1 or 2 corrupts with a black spell, and a natural "
@@ -263,7 +264,10 @@ TURNING = Topic(
             "your level, or controls them if you are Chaotic. A greater pact uses your full "
             "level, and needs the lesser with the same being."
         ),
-        ruling("Half a level is at least 1. A sorcerer has one pact at a time."),
+        ruling(
+            "Half a level is at least 1. A sorcerer has one pact at a time, and need not name the "
+            "being."
+        ),
         base_game(
             "The ranks run Skeleton 1, Zombie, Ghoul, Wight, Wraith, Mummy, Spectre, Vampire, "
             "Infernal 9. `/acks turn` needs 10 + 3 × (rank − cleric level) on a d20. Above 19 is "
@@ -276,9 +280,10 @@ TURNING = Topic(
             "means fear."
         ),
         ruling(
-            "That figure is the rank, but 8–9 is Vampire and 10 or more Infernal. A sorcerer's HD "
-            "is their level, and any success frightens them. A Chaotic character controls what "
-            "others would destroy."
+            "Up to 8, the total gives the rank; 9 is still a Vampire, and anything higher an "
+            "Infernal. A sorcerer's HD is their level, and any success frightens them. A Chaotic "
+            "character controls whatever else they succeed against. `cleric_level` stands in for "
+            "a pact."
         ),
         ruling("Typed dice: the d20 if a throw is needed, then 2d6 unless it is a sorcerer."),
     ),

@@ -11,8 +11,9 @@ DICE = Topic(
         base_game(
             "The higher of your characteristic and skill is your number of ability dice 🟩, and "
             "the lower turns that many into proficiency dice 🟨. Against them go difficulty dice "
-            "🟪. Each of `upgrades` turns one into a challenge die 🟥, or adds a difficulty die if "
-            "none is left. `boost` 🟦 and `setback` ⬛ add dice for circumstances."
+            "🟪. Each of `upgrades` makes one of those a challenge die 🟥; with none left to "
+            "change, it adds a difficulty die. `boost` 🟦 and `setback` ⬛ add dice for "
+            "circumstances."
         ),
         base_game(
             "Failure (F) cancels Success (S), and Threat (T) cancels Advantage (A). One net "
@@ -41,7 +42,7 @@ DICE = Topic(
 CASTING = Topic(
     "casting",
     "Casting",
-    "A spell check with three or more net Threat, or any Despair, adds a Corruption Rank.",
+    "You gain a Corruption Rank when a spell rolls a Despair, or at least three net Threat.",
     (
         base_game(
             "A spell check is Intellect and Sorcery (also called Arcana) against the spell's "
@@ -79,8 +80,8 @@ AFFLICTIONS = Topic(
             "`/genesys afflict` swaps or adds one by name."
         ),
         ruling(
-            "A lost Rank takes its afflictions with it. A swapped one belongs to the Rank of the "
-            "one that it replaced, and an added one to the Rank held at the time."
+            "Shed a Rank, and the afflictions that came with it go too. A swapped one belongs to "
+            "the Rank of the one that it replaced, and an added one to the Rank held at the time."
         ),
     ),
 )
@@ -90,14 +91,15 @@ RECOVERY = Topic(
     "A week without magic for each Rank earns a Resilience check to shed one.",
     (
         article(
-            "After 7 days without magic for each Rank, make a Brawn and Resilience check at "
-            "difficulty Rank + 1 (`/genesys recover`). Success removes one Rank. Pass or fail, the "
-            "wait starts again."
+            "After 7 days without magic for each Rank, roll Resilience (Brawn) against one more "
+            "difficulty die than your Rank (`/genesys recover`). Success removes one Rank. Pass "
+            "or fail, the wait starts again."
         ),
         ruling(
-            "Spells, disguise, Assensing, Warding, drumming and Investiture are all magic, and the "
-            "day on which you use any does not count. The day of a recovery check does. Dawn says "
-            "when a check falls due. At Rank 5 it has six difficulty dice."
+            "Spells, disguise, Assensing, Warding, drumming and Investiture are all magic, and "
+            "the day on which you use any does not count. The day of a recovery check does, and "
+            "days at Rank 0 do not. Dawn says when a check falls due. At Rank 5 it has six "
+            "difficulty dice."
         ),
     ),
 )
@@ -152,7 +154,7 @@ WARD = Topic(
             "`/genesys ward` needs no check, only a maneuver each turn. While it lasts you can "
             "neither cast nor Assense."
         ),
-        ruling("Nor can you drum. The bot keeps the Ward until `/genesys ward on:false` or dawn."),
+        ruling("The bot keeps the Ward until `/genesys ward on:false` or dawn."),
         article(
             "A seeker (`/genesys seek`, for GMs) rolls Perception against your Willpower and "
             "Discipline. On a success they know that a sorcerer is near; Advantage narrows down "
@@ -175,14 +177,14 @@ INVESTITURE = Topic(
             "their Willpower (`/genesys invest`)."
         ),
         ruling(
-            "It risks a Rank as a spell does, but costs no strain. It is tried once a victim, "
+            "It can corrupt you like any spell, but costs no strain. It is tried once a victim, "
             "which the bot enforces for a `victim` with a sheet. That sheet is left as it is."
         ),
         article(
-            "Success raises your strain threshold by 1, and by 1 more for each rank by which their "
-            "Sorcery was above yours. Their strain threshold joins your pool of invested strain, "
-            "which holds 5 × your Willpower, pays only for spells, and is refilled only by another "
-            "Investiture."
+            "Success raises your strain threshold by 1, and by 1 more for each rank by which "
+            "their Sorcery was above yours. Their strain threshold joins your pool of invested "
+            "strain, up to 5 × your Willpower. Nothing but spells can spend it, and nothing but a "
+            "new victim restores it."
         ),
         ruling("If your Willpower falls, the pool loses what it can no longer hold."),
     ),

@@ -34,7 +34,7 @@ def _casting(world: World, save: str) -> Topic:
                 f"Every spell calls for a {save} save at DC 10 + its level, at −1 for each 5 "
                 f"points held. A failure adds the spell's level to your corruption. {who}"
             ),
-            base_game("On every save here, a natural 1 fails and a natural 20 succeeds."),
+            base_game("Whatever the DC, a 20 on the die always saves and a 1 never does."),
             article("Corruption stops at twice your caster level plus your casting modifier."),
             ruling("The cap is at least 0, and a cap that falls leaves your score alone."),
             article("Spell-like abilities, wands, staves and scrolls make no check (`source`)."),
@@ -44,10 +44,14 @@ def _casting(world: World, save: str) -> Topic:
                 "Seduction and blood corrupt even a caster whose own magic does not."
             ),
             article("Crafting takes one save for each required spell (`/pathfinder craft`)."),
-            ruling("They are made in order, each at the score of that moment; 10 at most."),
+            ruling(
+                "They come one after another, 10 at most, so an early failure can make the rest "
+                "harder."
+            ),
             stand_in(
-                "The `spells` list gives common spells' levels by class. Any other spell needs "
-                "`level` once."
+                "The `spells` list gives common spells' levels by class. One that is off your "
+                "class's list has the level on which the other classes agree. Any other spell "
+                "needs `level` once."
             ),
             ruling("Typed dice: a d20 for each save."),
         ),
@@ -81,8 +85,8 @@ def _seduction(world: World) -> Topic:
                 "level. Metamagic that you own counts toward that level."
             ),
             base_game(
-                "Feats go by name, or as `+2`. Heighten and Reach (at most 3) take a number, and "
-                "no feat applies twice."
+                "Feats go by name, or as `+2`. Say how many levels for Heighten, and for Reach "
+                "(up to 3). No feat applies twice."
             ),
         ),
         switch="seduction",
@@ -117,7 +121,10 @@ def _sacrifice(world: World) -> Topic:
                 "Save at DC 10 + twice the level; a failure adds the level, and 1 for each point. "
                 "At Constitution 0 you die after the spell, beyond all but a *miracle* or *wish*."
             ),
-            ruling("The sheet tracks the damage, and 1 point heals at each dawn."),
+            ruling(
+                "The sheet tracks the damage, and 1 point heals at each dawn. With no `con` on "
+                "it, the bot takes your word that you can pay."
+            ),
             article(
                 "Willing or helpless creatures within 30 ft can bleed instead (`victims`), if "
                 "their Hit Dice total the adjusted level. Each pays in full, in the round of the "
@@ -125,8 +132,8 @@ def _sacrifice(world: World) -> Topic:
                 "save."
             ),
             ruling(
-                "More Hit Dice will do. The Seduction with blood is one save at the higher DC; a "
-                "failure adds the adjusted level once, plus the blood's extra."
+                "More Hit Dice will do. If you both borrow and bleed, roll only the harder save. "
+                "Failing it costs the adjusted level a single time, and whatever the blood adds."
             ),
         ),
         switch="sacrifice",
@@ -144,8 +151,9 @@ def _consequences() -> Topic:
                 "spell level only. `/sheet` shows both and enforces neither."
             ),
             base_game(
-                "The highest level is that figure less 10, at most 9. With its modifier m, each "
-                "spell level L up to m has (m − L) ÷ 4 + 1 bonus spells."
+                "You can cast up to that figure less 10, and never past level 9. Each spell level "
+                "up to the figure's modifier gains a bonus spell, and another for every 4 by "
+                "which the modifier exceeds it."
             ),
             article(
                 "At 5 points you take −2 on Diplomacy with uncorrupted NPCs. At 10 they start one "
@@ -202,12 +210,12 @@ def _doorway(world: World) -> Topic:
             ),
             ruling(
                 "The roll comes first at dawn, and not while you are possessed. Level 1 draws CR "
-                "1/2, and a CR missing from the list draws the nearest. Possession lasts until a "
-                f"GM's `/pathfinder release`. {who}"
+                "1/2, and a CR missing from the list draws the nearest, or the lower of two. "
+                f"Possession lasts until a GM's `/pathfinder release`. {who}"
             ),
             stand_in(
-                "The `possessors` list has creatures of our own for each CR from 1/2 to 20. A GM "
-                "can send any other with `/pathfinder possess`."
+                "The `possessors` list has model-written creatures, two to a CR, from 1/2 up to "
+                "20. A GM can send any other with `/pathfinder possess`."
             ),
             ruling(
                 "Typed dice at dawn: the d20 of any save still waiting, d100, its d20, then "
@@ -231,17 +239,19 @@ def _purification(world: World, save: str) -> Topic:
         (
             article(
                 f"After an *atonement* (`/pathfinder atone`), a {save} save at DC 10 + corruption "
-                "halves it, never below 1. It helps once a day."
+                "halves it, but leaves at least 1. Only one a day has any effect."
             ),
             article(
-                f"After a full day with no corrupting act, a {save} save at DC 10 + corruption "
-                "removes 1 point, down to 0. Each success doubles the wait: 1, 2, 4, 8 days."
+                f"Go a whole day without risking corruption, and a {save} save at DC 10 + "
+                "corruption removes 1 point, even the last. The second point takes 2 days, the "
+                "third 4, and so on."
             ),
             ruling(
                 "The −1 for each 5 points applies to neither save. A failed atonement uses up the "
-                "day. A failed abstinence save starts the same wait again. A corrupting act, even "
-                "a resisted one, restarts the count and keeps the doubled wait. Days at 0 points "
-                f"do not count, and a GM's changes spoil no day. {start}"
+                "day. After a failed abstinence save, you wait as long again. Risking corruption, "
+                "even if you resist, sends the count back to the start, and never shortens the "
+                "wait. Days at 0 points do not count, and points from a GM do not break "
+                f"abstinence. {start}"
             ),
         ),
     )
@@ -259,12 +269,16 @@ TRANQUILIZATION = Topic(
             "corruption. A success wastes the ritual for that day."
         ),
         article(
-            "On a failure the subject is tranquil: corruption 0, and no spells from that class, "
-            "though spell-trigger items work. Only a *miracle* or *wish* undoes it "
+            "On a failure the subject is tranquil: corruption 0, and that class's casting is "
+            "lost, but not its use of wands and staves. Only a *miracle* or *wish* undoes it "
             "(`/pathfinder restore`)."
         ),
         base_game("As with *feeblemind*, Intelligence and Charisma fall to 1."),
-        ruling("The −1 for each 5 points does not apply."),
+        ruling(
+            "The −1 for each 5 points does not apply. The subject's Hit Dice are their level. A "
+            "scroll is no spell-trigger item, so the tranquil cannot use one, and their cap "
+            "follows the lowered ability."
+        ),
     ),
     switch="tranquilization",
 )
@@ -280,9 +294,10 @@ POLLUTION = Topic(
         ),
         ruling(
             "A GM names a place, its intensity from 1 to 9 and who is there (`/pathfinder area`). "
-            "At dawn each of them saves at DC 10 + intensity, at −1 for each 5 points, or gains 1; "
-            "that day is not abstinent. Every 5 points gained by casting there add 1 to the "
-            "intensity. A non-caster (`caster_level:0`) is capped at twice their level."
+            "At dawn each of them saves at DC 10 + intensity, at −1 for each 5 points, or gains "
+            "1; either way, the day earns no abstinence. The intensity climbs by 1, to 9 at most, "
+            "for each 5 points that casting or crafting there brings. With `caster_level:0`, the "
+            "cap is twice the character's level."
         ),
     ),
     switch="pollution",

@@ -44,8 +44,8 @@ POOL = Topic(
             "the d20, or just count: `2 signs 14`."
         ),
         ruling(
-            f"A pool holds at most {POOL_LIMIT:,} dice, and a cast that would overfill it is "
-            "refused. `/forecast` takes every cast to be made with Red Dice."
+            f"A cast that would take the pool past {POOL_LIMIT:,} dice is refused. `/forecast` "
+            "takes every cast to be made with Red Dice."
         ),
     ),
 )
@@ -79,9 +79,10 @@ def _degrees(mortal: int) -> Topic:
         (
             article("Each level of Corruption is a wide category, for player and GM to interpret."),
             ruling(
-                "The degrees of one roll are its severity, and give one mark. Your score is the "
-                f"sum of all that you have suffered. At {mortal} or more in one roll, the GM is "
-                "asked whether you die. A gain by `/gm adjust` counts as one roll."
+                "A roll leaves a single mark, and the more degrees it brings, the worse that is. "
+                f"Your score is the sum of all that you have suffered. At {mortal} or more in one "
+                "roll, the GM is asked whether you die. A gain by `/gm adjust` counts as one "
+                "roll."
             ),
             stand_in(
                 "The article's list of levels is lost. The bundled `degrees` are model-written: "

@@ -45,18 +45,19 @@ DEMON = Topic(
             "or the mutation. A d1 needs no face."
         ),
         ruling(
-            "Your score counts the times that the demon has fed. Losses are permanent, and are "
-            "kept even if the sheet lacks the number that they come off. When an ability or your "
-            "hit points reach 0, the GM is asked whether you die."
+            "Each feeding adds 1 to your score. Losses are permanent, and are kept even if the "
+            "sheet lacks the number that they come off. When an ability or your hit points reach "
+            "0, the GM is asked whether you die."
         ),
         ruling(
             "Each point of `/gm adjust` is one feeding, as for a level 1 spell, up to "
             f"{ADJUST_LIMIT} at once. Taking points away gives nothing back."
         ),
         stand_in(
-            "The post links to a chart on Monster Manual Sewn From Pants. The bundled `mutations` "
-            "are 100 model-written others. The number rolled is always shown, so you can read "
-            "that chart instead, or a GM can load any table with `/table import`."
+            "The author uses the mutation chart of another blog, Monster Manual Sewn From Pants. "
+            "The bundled `mutations` are 100 model-written others. The number rolled is always "
+            "shown, so you can read that chart instead, or a GM can load any table with `/table "
+            "import`."
         ),
     ),
 )
@@ -88,8 +89,8 @@ LEARNING = Topic(
     (
         article("The same roll lets you learn and cast a spell that your level does not allow."),
         ruling(
-            "`/vornheim learn` makes one check at the spell's level, with the usual save and "
-            "price. You learn the spell either way, and it uses up no cast."
+            "`/vornheim learn` is rolled once, as a cast of that spell would be, with the usual "
+            "save and price. You learn the spell either way, and it uses up no cast."
         ),
     ),
 )
