@@ -93,7 +93,7 @@ class Scene(Generic[S]):
 
     def fresh_row(self, name: str, rows: Sequence[Row]) -> Row:
         """Pick a row, passing over those already on the sheet while any other is left."""
-        held = {mark.name for mark in self.sheet.marks}
+        held = {mark.row_name for mark in self.sheet.marks}
         return self.pick(name, [row for row in rows if row.name not in held] or rows)
 
     def ask(self, about: Sequence[Event], choices: Sequence[str], risk: str | None = None) -> str:

@@ -1,5 +1,6 @@
 """Remembering the levels of spells that are on no list."""
 
+from dataclasses import replace
 from typing import Any
 
 from bot.core.errors import Refusal
@@ -26,7 +27,8 @@ def remember(scene: Scene[Any], spell: Spell) -> None:
     key = spell_key(spell.name)
     if scene.unseen:
         kept = [s for s in scene.sheet.secret_spells if spell_key(s.name) != key]
-        scene.sheet.secret_spells = (*kept, spell)[-SECRET_SPELL_LIMIT:]
+        kept.append(replace(spell, gm_only=scene.secret))
+        scene.sheet.secret_spells = tuple(kept)[-SECRET_SPELL_LIMIT:]
     else:
         scene.world.note(f"spell:{key}", [spell.name, spell.level, spell.note])
 
@@ -59,11 +61,16 @@ def _closest(typed: str, names: list[str], limit: int = 25) -> list[str]:
     return list(dict.fromkeys(begun + found))[:limit]
 
 
+def near_spells(world: World, name: str) -> list[str]:
+    """What a mistyped name may have meant, among the spells that anyone may know of."""
+    return _closest(name, spell_names(world), 3)
+
+
 def unknown_spell(scene: Scene[Any], name: str | None) -> Refusal:
     """The refusal of a cast whose level cannot be found."""
     if name is None:
         return Refusal("Give a `spell`, a `level` or both, such as `/cast level:1`.")
-    near = [f"**{escape(known)}**" for known in _closest(name, spell_names(scene.world), 3)]
+    near = [f"**{escape(known)}**" for known in near_spells(scene.world, name)]
     guess = f" Did you mean {listing(near)}?" if near else ""
     return Refusal(
         f"I don't know the level of {quote(name)}.{guess} "

@@ -203,9 +203,9 @@ def describe(scene: Scene[Any], options: DescribeOptions) -> None:
     if not (options.description or options.name):
         raise Refusal("Give a new `description`, a new `name` or both.")
     old = _held(scene, options.mark)
-    new = replace(
-        old, name=options.name or old.name, description=options.description or old.description
-    )
+    new = replace(old, description=options.description or old.description)
+    if options.name:
+        new = replace(new, name=options.name, first_name=old.row_name)
     scene.sheet.marks = tuple(new if mark is old else mark for mark in scene.sheet.marks)
     scene.tell(Reworded(old.name, new.name, new.description))
 

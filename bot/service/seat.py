@@ -136,7 +136,8 @@ def _retired(character: Character) -> bool:
 
 def without_secrets(sheet: Sheet) -> Sheet:
     known = tuple(condition for condition in sheet.conditions if not condition.secret)
-    return sheet.model_copy(update={"conditions": known})
+    spells = tuple(spell for spell in sheet.secret_spells if not spell.gm_only)
+    return sheet.model_copy(update={"conditions": known, "secret_spells": spells})
 
 
 def create_example(system: System[Any]) -> str:

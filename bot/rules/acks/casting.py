@@ -1,5 +1,6 @@
 """Learning and casting spells, and the checks that they call for (rules 2 to 4)."""
 
+from bot.core.errors import Refusal
 from bot.core.options import Options, name_option, option
 from bot.core.rolls import Sum
 from bot.core.sheet import Spell
@@ -13,14 +14,15 @@ from bot.rules.acks.corruption import fail_check
 from bot.rules.acks.dcc import risk_corruption
 from bot.rules.acks.forgiveness import break_faith
 from bot.rules.acks.milestones import mark_milestones
-from bot.rules.acks.sheet import Sorcerer
+from bot.rules.acks.sheet import SecretSpell, Sorcerer
 from bot.rules.acks.stages import uses_points
 from bot.rules.acks.tables import HIGHEST_SPELL_LEVEL
 
 
 class SpellOptions(Options):
     spell: str | None = name_option("The spell's name", None, suggest_spells)
-    level: int | None = option("Its level, if it is new", None, low=1, high=HIGHEST_SPELL_LEVEL)
+    # 0 is how a spell of unknown level is remembered, and an import checks it against this.
+    level: int | None = option("Its level, if it is new", None, low=0, high=HIGHEST_SPELL_LEVEL)
     colour: Colour | None = option("Its colour, if it is new", None)
 
 
@@ -35,7 +37,7 @@ def cast(scene: Sorcerer, options: SpellOptions) -> None:
         scene.tell(events.NoCheck(exempt))
     elif not uses_points(scene.world):
         risk_corruption(scene, spell)
-    elif not _resists(scene, spell, penalty=0):
+    elif not _resists(scene, spell, learning=False):
         fail_check(scene)
         if not scene.save(sheet.save("Death")):
             rounds = count(scene.roll(Sum("Rounds", 3, flavour=True)), "round")
@@ -45,16 +47,14 @@ def cast(scene: Sorcerer, options: SpellOptions) -> None:
 
 def learn(scene: Sorcerer, options: SpellOptions) -> None:
     before = scene.sheet.score
-    # Unlike a cast, learning always needs the level, so an unnamed spell's colour is not enough.
-    colour = options.colour if options.spell or options.level else None
-    spell = find_spell(scene, options.spell, options.level, colour)
+    spell = find_spell(scene, options.spell, options.level, options.colour)
     scene.tell(events.Learnt(spell.name, spell.level, spell.note))
     _take_up(scene, spell)
     if exempt := _exemption(scene, spell):
         scene.tell(events.NoCheck(exempt))
     elif not uses_points(scene.world):
         scene.tell(events.NoCheck("under the DCC way, only casting corrupts"))
-    elif not _resists(scene, spell, penalty=spell.level):
+    elif not _resists(scene, spell, learning=True):
         fail_check(scene)
         mark_milestones(scene, before)
 
@@ -64,8 +64,10 @@ def _take_up(scene: Sorcerer, spell: Spell) -> None:
     if spell.note != "black":
         return
     sheet = scene.sheet
-    if spell.name and spell_key(spell.name) not in map(spell_key, sheet.repertoire):
-        sheet.repertoire = (*sheet.repertoire, spell.name)[-REPERTOIRE_LIMIT:]
+    names = (held if isinstance(held, str) else held.name for held in sheet.repertoire)
+    if spell.name and spell_key(spell.name) not in map(spell_key, names):
+        entry = SecretSpell(spell.name, True) if scene.unseen else spell.name
+        sheet.repertoire = (*sheet.repertoire, entry)[-REPERTOIRE_LIMIT:]
     relapse(scene)
     break_faith(scene)
 
@@ -80,8 +82,11 @@ def _exemption(scene: Sorcerer, spell: Spell) -> str | None:
     return None
 
 
-def _resists(scene: Sorcerer, spell: Spell, penalty: int) -> bool:
+def _resists(scene: Sorcerer, spell: Spell, *, learning: bool) -> bool:
     """The Corruption check. A grey spell has its bonus in place of any penalty."""
+    if not spell.level and (learning or spell.note == "grey"):
+        raise Refusal("This check depends on the spell's level. Add `level` this once.")
+    penalty = spell.level if learning else 0
     bonus = ("grey", 7 - spell.level) if spell.note == "grey" else ("spell level", -penalty)
     return scene.save(scene.sheet.save("Spells", bonuses=(bonus,)))
 

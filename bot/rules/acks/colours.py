@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.core.errors import Refusal
 from bot.core.sheet import Spell
-from bot.core.spells import recall, remember, unknown_spell
+from bot.core.spells import near_spells, recall, remember, unknown_spell
 from bot.core.text import escape
 from bot.rules.acks import events
 from bot.rules.acks.sheet import Sorcerer
@@ -15,9 +15,9 @@ BUTTONS = ("White", "Grey", BLACK)
 
 
 def find_spell(scene: Sorcerer, name: str | None, level: int | None, colour: str | None) -> Spell:
-    """The spell meant. An unnamed one has the name "", and level 0 if its level cannot matter."""
+    """The spell meant. An unnamed one has the name "", and one of unknown level has level 0."""
     if name is None:
-        if level is None and colour in (None, "grey"):
+        if level is None and colour is None:
             raise unknown_spell(scene, None)
         return Spell("", level or 0, colour or _ask_colour(scene, ""))
     if row := scene.world.tables["spells"].find(name):
@@ -26,10 +26,8 @@ def find_spell(scene: Sorcerer, name: str | None, level: int | None, colour: str
     known = recall(scene, name)
     if known:
         spell = _as_given(scene, known, level, colour, "`colour` on a cast of their own")
-    elif level is None:
-        raise unknown_spell(scene, name)
     else:
-        spell = Spell(name, level, colour or _ask_colour(scene, name))
+        spell = Spell(name, level or 0, colour or _ask_colour(scene, name))
     if spell != known:
         remember(scene, spell)
     return spell
@@ -47,4 +45,5 @@ def _as_given(
 
 
 def _ask_colour(scene: Sorcerer, name: str) -> str:
-    return scene.ask([events.Checklist(name)], BUTTONS, BLACK).lower()
+    near = tuple(near_spells(scene.world, name)) if name else ()
+    return scene.ask([events.Checklist(name, near)], BUTTONS, BLACK).lower()

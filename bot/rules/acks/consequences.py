@@ -23,7 +23,7 @@ def track(sheet: AcksSheet) -> int:
 
 
 def figures(sheet: AcksSheet, world: World) -> dict[str, str]:
-    bonus = f" ({signed(sheet.bonus)} to the roll)" if sheet.bonus else ""
+    bonus = f" at {signed(sheet.bonus)}" if sheet.bonus else ""
     shown = {
         "Level": str(sheet.level),
         "Alignment": sheet.alignment.capitalize(),

@@ -1,7 +1,7 @@
 """What can happen in ACKS, and how it is told."""
 
 from bot.core.events import Event
-from bot.core.text import count, signed
+from bot.core.text import count, listing, signed
 from bot.rules.wording import spell_title
 
 
@@ -32,9 +32,12 @@ class Learnt(Event):
 
 class Checklist(Event):
     spell: str
+    near: tuple[str, ...] = ()
 
     def line(self) -> str:
-        return (
+        near = [f"**{name}**" for name in self.near]
+        guess = f"If you meant {listing(near)}, cancel and type it in full.\n" if near else ""
+        return guess + (
             f"What colour is {f'*{self.spell}*' if self.spell else 'this spell'}? "
             "It is probably **black** if it:\n"
             "- is necromancy\n"

@@ -66,7 +66,7 @@ def _unmatched(sheet: AcksSheet, lost: frozenset[int]) -> int | None:
 
 def _free_faces(sheet: AcksSheet, table: Table) -> frozenset[int]:
     # Held rows are known by name, so a GM who replaces a used-up table opens it again.
-    held = {mark.name for mark in sheet.marks if mark.source == table.name}
+    held = {mark.row_name for mark in sheet.marks if mark.source == table.name}
     rows = (row for row in table.rows if row.name not in held)
     return frozenset(face for row in rows for face in range(row.low, row.high + 1))
 

@@ -9,6 +9,8 @@ from bot.core.text import escape, fold
 from bot.rules.acks import events
 from bot.rules.acks.sheet import AcksSheet, Sorcerer
 
+NAMELESS = "a nameless power"
+
 
 class PactOptions(Options):
     kind: Literal["lesser", "greater", "none"] = option("Lesser comes first; none ends a pact")
@@ -36,10 +38,8 @@ def pact(scene: Sorcerer, options: PactOptions) -> None:
         )
     if options.kind == "greater":
         _require_lesser(sheet, options.being)
-    elif options.being is None:
-        raise Refusal("Name the `being` that the pact is with.")
-    else:
-        sheet.being = options.being
+    if sheet.being in ("", NAMELESS):
+        sheet.being = options.being or NAMELESS
     sheet.pact = options.kind
     scene.tell(events.PactMade(sheet.pact, sheet.being))
 
@@ -48,7 +48,7 @@ def _require_lesser(sheet: AcksSheet, being: str | None) -> None:
     needs = "A greater pact needs a lesser one with the same being"
     if not _bound(sheet):
         raise Refusal(f"{needs}. Start with `/acks pact kind:lesser`.")
-    if being and fold(being) != fold(sheet.being):
+    if being and sheet.being != NAMELESS and fold(being) != fold(sheet.being):
         raise Refusal(f"{needs}, and that character's is with **{escape(sheet.being)}**.")
 
 

@@ -1,5 +1,6 @@
 """An ACKS sorcerer's sheet, and the saving throws that follow from it."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from bot.core.options import option
@@ -8,6 +9,14 @@ from bot.core.scene import Scene
 from bot.core.sheet import Count, Mark, Sheet
 
 Against = Literal["Spells", "Death", "Paralysis"]
+
+
+@dataclass(frozen=True, slots=True)
+class SecretSpell:
+    """Flagged, so that it is left out of what the character's player may export."""
+
+    name: str
+    secret: bool
 
 
 class AcksSheet(Sheet):
@@ -23,7 +32,7 @@ class AcksSheet(Sheet):
 
     peak: Count = 0
     # The black spells learnt or cast here.
-    repertoire: tuple[str, ...] = ()
+    repertoire: tuple[str | SecretSpell, ...] = ()
     # Last night's row of `moods`, and what it adds to HD against turning if it says.
     mood: Mark | None = None
     mood_turning: int | None = None

@@ -49,7 +49,7 @@ def afflict(scene: Sorcerer, options: AfflictOptions) -> None:
     rows = {row.name: row for row in scene.world.tables[AFFLICTIONS.name].rows}
     row = rows[match(options.affliction, rows, "affliction")]
     held = {mark.name: mark for mark in sheet.marks}
-    if row.name in held:
+    if any(mark.row_name == row.name for mark in sheet.marks):
         raise Refusal(f"That character has **{escape(row.name)}** already.")
     if options.replaces and not held:
         raise Refusal("That character has no affliction to replace. Leave out `replaces`.")
@@ -76,8 +76,8 @@ def _give(scene: Sorcerer, row: Row, rank: int) -> None:
 
 
 def _subject(scene: Sorcerer, choice: Decision) -> Mark | None:
-    wanted = (choice.subject, choice.number)
-    return next((mark for mark in scene.sheet.marks if (mark.name, mark.tier) == wanted), None)
+    of_rank = (mark for mark in scene.sheet.marks if mark.tier == choice.number)
+    return next((mark for mark in of_rank if mark.row_name == choice.subject), None)
 
 
 def _close_stale_choices(scene: Sorcerer) -> None:

@@ -54,8 +54,6 @@ def disguise(scene: Sorcerer, options: CheckOptions) -> None:
     refuse_if_warded(scene, "cast")
     if not sheet.score:
         raise Refusal("At Rank 0 there is no corruption to disguise.")
-    if sheet.has("disguised"):
-        raise Refusal("That character is disguised already, and needs no second spell.")
     scene.tell(events.Disguising(sheet.score))
     if spell_check(scene, sheet.score, options):
         scene.afflict("disguised", "until dawn", days=1)

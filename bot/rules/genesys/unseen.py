@@ -61,7 +61,6 @@ def assense(scene: Sorcerer, options: AssenseOptions) -> None:
 
 
 def drum(scene: Sorcerer, options: Options) -> None:
-    refuse_if_warded(scene, "drum")
     scene.tell(events.Drumming())
     use_magic(scene)
     scene.tell(events.Footprint(scene.sheet.footprint))

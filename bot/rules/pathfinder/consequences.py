@@ -48,6 +48,8 @@ def figures(sheet: PathfinderSheet, world: World) -> dict[str, str]:
     if sheet.con is not None:
         left = max(0, sheet.con - sheet.con_damage)
         shown["Con"] = f"{left} of {sheet.con}" if sheet.con_damage else str(sheet.con)
+    elif sheet.con_damage:
+        shown["Con"] = signed(-sheet.con_damage)
     shown |= {
         "Cap": str(sheet.cap),
         "Detect evil": aura(sheet.score),

@@ -59,6 +59,16 @@ class Sacrificed(Event):
         return f"Blood: {price} for **{gain}**. Adds material and somatic components."
 
 
+class ConUnknown(Event):
+    damage: int
+
+    def line(self) -> str:
+        return (
+            f"Con damage is now **{self.damage}**. "
+            "To be warned of a fatal sacrifice, add `con` with `/pathfinder edit`."
+        )
+
+
 class NoSave(Event):
     points: int
 

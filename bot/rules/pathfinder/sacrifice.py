@@ -60,7 +60,10 @@ def _check_hit_points(scene: Caster, hit_points: int) -> None:
 def _bleed_con(scene: Caster, cast: events.Cast, con: int) -> Blood:
     sheet = scene.sheet
     if sheet.con is None:
-        raise Refusal("The sheet has no Constitution yet. Add it with `/pathfinder edit con:`.")
+        sheet.con_damage += con
+        scene.tell(events.Sacrificed(0, con))
+        scene.tell(events.ConUnknown(sheet.con_damage))
+        return Blood(extra=con, con=True)
     current = max(0, sheet.con - sheet.con_damage)
     if con > current:
         raise Refusal(

@@ -28,9 +28,7 @@ def figures(sheet: VornheimSheet, world: World) -> dict[str, str]:
         "Cast today": [_again(sheet, casting) for casting in _seen_today(sheet, world)],
         "Learnt the hard way": list(sheet.learnt),
     }
-    return shown | {
-        label: latest(names, SPELLS_SHOWN) for label, names in lists.items() if names
-    }
+    return shown | {label: latest(names, SPELLS_SHOWN) for label, names in lists.items() if names}
 
 
 def effects(sheet: VornheimSheet, world: World) -> list[str]:

@@ -7,8 +7,10 @@ import pytest
 from bot.core.errors import Refusal
 from bot.core.events import words
 from bot.core.scene import Question
+from bot.core.spells import suggest_spells
 from bot.core.table_reader import parse_table
 from bot.rules.acks import ACKS
+from bot.service.seat import without_secrets
 from tests.bench import Bench
 
 
@@ -103,16 +105,36 @@ def test_a_bare_level_asks_the_colour_and_remembers_nothing():
 
 
 def test_a_level_is_needed_wherever_it_could_matter():
-    b = thoth()
+    b = thoth({"grey": "on"})
     assert "a spell (black)" in b.do("cast", "12", colour="black")
     for action, options in (
         ("cast", {}),
         ("cast", {"colour": "grey"}),
-        ("cast", {"spell": "Murmur"}),
+        ("cast", {"spell": "Murmur", "colour": "grey"}),
         ("learn", {"colour": "black"}),
     ):
         with pytest.raises(Refusal, match="`level`"):
             b.do(action, **options)
+
+
+def test_a_black_cast_needs_no_level_until_the_spell_is_learnt():
+    b = thoth()
+    with pytest.raises(Question):
+        b.do("/cast", spell="Murmur")
+    assert "Murmur (black)" in b.do("/cast", "11 13", answers=["Black"], spell="Murmur")
+    b.do("/cast", "12", spell="Murmur")
+    assert b.score == 1
+    with pytest.raises(Refusal, match="`level`"):
+        b.do("learn", spell="Murmur")
+    b.do("learn", "13", spell="Murmur", level=2)
+    assert b.score == 2
+    assert "Murmur (level 2, black)" in b.do("/cast", "12", spell="Murmur")
+
+
+def test_the_checklist_points_out_a_slip_of_the_finger():
+    with pytest.raises(Question) as asked:
+        thoth().do("/cast", spell="Firebal")
+    assert "If you meant **Fireball**" in words(asked.value.about[0])
 
 
 def test_only_a_gm_recolours_a_spell():
@@ -132,6 +154,30 @@ def test_a_secret_spell_shows_nowhere():
     b = thoth()
     b.run(b.rule("cast", {"spell": "Murmur", "level": 1, "colour": "black"}), "20", private=True)
     assert "Murmur" not in str((b.world.state, b.figures(), b.effects(), b.due()))
+
+
+@pytest.mark.parametrize(("scene", "offered"), [({"private": True}, 1), ({"secret": True}, 0)])
+def test_a_player_is_offered_their_own_secret_spell_but_not_a_gms(scene, offered):
+    b = thoth()
+    b.run(b.rule("cast", {"spell": "Murmur", "level": 1, "colour": "black"}), "20", **scene)
+    assert "Murmur" in suggest_spells("murm", b.world, b.sheet)
+    assert suggest_spells("murm", b.world, without_secrets(b.sheet)).count("Murmur") == offered
+
+
+def test_a_secret_spells_own_table_is_not_named_on_the_sheet():
+    b = thoth({"method": "dcc"})
+    b.world.tables["fireball"] = parse_table(ACKS.spec("fireball"), "roll,name\n1,Soot\n2,Ash")
+    b.run(b.rule("cast", {"spell": "Fireball"}), "1 2", secret=True)
+    assert [(mark.name, mark.source) for mark in b.sheet.marks] == [("Ash", "")]
+
+
+def test_a_secret_spell_is_flagged_in_the_repertoire_and_counted_once():
+    b = thoth()
+    b.run(b.rule("cast", {"spell": "Fireball"}), "20", secret=True)
+    b.edit(level=2)
+    b.do("cast", "20", spell="fireball")
+    assert b.sheet.stored()["repertoire"] == [{"name": "Fireball", "secret": True}]
+    assert b.figures()["Black spells"] == "1"
 
 
 @pytest.mark.parametrize(("face", "score"), [(15, 0), (14, 1)])

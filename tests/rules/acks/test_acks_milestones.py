@@ -12,6 +12,7 @@ from bot.core.table_reader import parse_table
 from bot.rules.acks import ACKS
 from bot.rules.acks.milestones import milestones
 from bot.rules.acks.rolls import TWICE_RUNNING, MarkRoll, MoodRoll
+from bot.rules.corrections import DescribeOptions, describe
 from tests.bench import Bench
 
 ALL = range(1, 13)
@@ -67,6 +68,14 @@ def test_one_gain_marks_each_milestone_in_order():
 
 def test_a_held_row_is_rerolled():
     assert gained(marked(9, [7, 8]), 1, "7 8 7 2") == [("corruptions", 2)]
+
+
+def test_a_renamed_mark_is_still_held():
+    b = marked(23, [5])
+    for name in ("Scales", "More scales"):
+        options = DescribeOptions(mark=b.sheet.marks[0].name, name=name)
+        b.run(lambda scene, options=options: describe(scene, options))
+    assert gained(b, 1, "5 7") == [("corruptions", 7)]
 
 
 def test_the_same_number_twice_running_rolls_on_lost():

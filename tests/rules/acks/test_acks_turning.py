@@ -30,6 +30,14 @@ def test_a_greater_pact_needs_the_lesser_with_the_same_being():
             b.do("pact", kind="greater", being="Another")
 
 
+def test_a_pacts_being_can_be_named_late_or_never():
+    b = Bench(ACKS, level=4)
+    b.do("pact", kind="lesser")
+    assert (b.sheet.cleric_level, b.figures()["Pact"]) == (2, "lesser, with a nameless power")
+    b.do("pact", kind="greater", being="The Pale Aunt")
+    assert (b.sheet.cleric_level, b.figures()["Pact"]) == (4, "greater, with The Pale Aunt")
+
+
 def test_turning_needs_a_pact_or_a_cleric():
     b = bound(1)
     b.do("pact", kind="none")

@@ -4,6 +4,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.core.table_reader import parse_table
+from bot.rules.corrections import DescribeOptions, describe
 from bot.rules.genesys.afflictions import AFFLICTIONS
 
 
@@ -122,6 +123,14 @@ def test_the_gm_can_draw_another_affliction_and_then_keep_it(tycho):
     assert (tycho.sheet.marks, tycho.sheet.decisions) == (second, ())
 
 
+def test_drawing_another_replaces_an_affliction_that_was_renamed(tycho):
+    tycho.adjust(1)
+    options = DescribeOptions(mark=tycho.sheet.marks[0].name, name="My little secret")
+    tycho.run(lambda scene: describe(scene, options))
+    assert "gone: My little secret" in tycho.decide("Draw another")
+    assert ranks_of(tycho) == [1]
+
+
 def test_a_table_without_ranks_serves_every_rank(tycho):
     tycho.world.tables["afflictions"] = parse_table(AFFLICTIONS, "name,description\nHorns,Two\n")
     tycho.adjust(1)
@@ -218,8 +227,8 @@ def test_a_disguise_lifts_the_setback_dice_until_dawn(sorcerer):
     assert (tycho.told[1].event.dice, tycho.sheet.strain, tycho.effects()) == ("yygpp", 2, [])
     tycho.do("social", "blank")
     assert tycho.told[-1].event.dice == "ggpp"
-    with pytest.raises(Refusal, match="already"):
-        tycho.do("disguise")
+    tycho.do("disguise", "blank")
+    assert (tycho.sheet.strain, tycho.effects()) == (4, [])
     tycho.dawn()
     assert tycho.effects() == ["+2 setback on social checks but Coercion"]
 

@@ -52,7 +52,12 @@ def test_the_gm_is_told_of_loud_magic(sorcerer, action, options, loud):
     assert any(told.event.tells_gm for told in tycho.told) == loud
 
 
-@pytest.mark.parametrize("action", ["cast", "assense", "disguise", "drum"])
+def test_a_ward_does_not_stop_drumming(tycho):
+    tycho.do("ward")
+    assert "Medium range" in tycho.do("drum")
+
+
+@pytest.mark.parametrize("action", ["cast", "assense", "disguise"])
 def test_a_ward_stops_spells_and_assensing(sorcerer, action):
     tycho = sorcerer(score=1)
     tycho.do("ward")

@@ -100,9 +100,12 @@ def test_constitution_helps_by_the_pair_and_corrupts_by_the_point(face, score):
     assert (caster.score, caster.figures()["Con"]) == (score, "5 of 10")
 
 
-def test_constitution_cannot_be_paid_from_a_sheet_without_it():
-    with pytest.raises(Refusal, match="edit con:"):
-        tempted(con=None).do("cast", level=1, blood_con=2)
+def test_a_sheet_without_constitution_still_pays_and_tracks_the_damage():
+    caster = tempted(con=None)
+    assert "vs DC 12" in caster.do("cast", "1", level=1, blood_con=2)
+    assert (caster.score, caster.figures()["Con"]) == (3, "−2")
+    caster.edit(con=10)
+    assert caster.figures()["Con"] == "8 of 10"
 
 
 def test_one_point_of_constitution_heals_each_dawn():
