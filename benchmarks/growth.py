@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from contextlib import AsyncExitStack
+from operator import truediv
+from statistics import median
+from time import perf_counter
 
 from benchmarks.gateway import Gateway, gateway
 from benchmarks.scratch import count, scratch, url_of
 from benchmarks.seeding import seed
 from benchmarks.template import CASTS, FOUNDED, GM, LEDGER, PARTY, Template, place
-from benchmarks.timing import Figures, median_ms, require, timed
+from benchmarks.timing import Figures, median_ms, require
 from bot.service import views
 from bot.service.caller import Caller
 from bot.store.schema import entries
 
 _WARM_UP = 10
-# A chart takes far longer than the rest of a round, so few rounds draw one.
-_CHART_EVERY = 10
 Times = dict[str, list[float]]
 
 
@@ -45,15 +46,20 @@ async def _compare(
             sides.append((discord, size, defaultdict(list)))
         for n in range(-_WARM_UP, rounds):
             # Whichever side goes second finds the processor's caches warm, so they swap.
-            for discord, size, times in sides[:: 1 if (n + n // _CHART_EVERY) % 2 else -1]:
+            for discord, size, times in sides[:: 1 if n % 2 else -1]:
                 campaign = (n + _WARM_UP) * size // (rounds + _WARM_UP) + 1
                 await _round(discord, campaign, n, times if n >= 0 else defaultdict(list))
         for discord, _, _ in sides:
             undone = await count(discord.bot.database, entries, entries.c.kind == "undo")
             require(undone == _WARM_UP + rounds, "an undo was lost")
-    small, large = ({name: median_ms(each) for name, each in side[2].items()} for side in sides)
+    small, large = (times for _, _, times in sides)
     return {
-        name: {"ratio": large[name] / small[name], "small_ms": small[name], "large_ms": large[name]}
+        name: {
+            # Round by round, so that a busy moment cancels out.
+            "ratio": median(map(truediv, large[name], small[name])),
+            "small_ms": median_ms(small[name]),
+            "large_ms": median_ms(large[name]),
+        }
         for name in small
     }
 
@@ -63,8 +69,9 @@ async def _round(discord: Gateway, campaign: int, n: int, times: Times) -> None:
     times["cast"].append(await discord.time(player, "cast", "Cast again", **CASTS["pathfinder"]))
     times["sheet"].append(await discord.time(player, "sheet", "Corruption"))
     times["undo"].append(await discord.time(gm, "gm undo", "Undone"))
-    # The chart would hide a slow query, so the reading is also timed alone.
+    # Without its rendering: the chart is the same on both sides, and would hide a slow query.
     caller = Caller(player.guild, (player.channel,), player.user, "", FOUNDED)
-    times["history_reading"].append(await timed(views.history(discord.bot.database, caller, None)))
-    if n % _CHART_EVERY == 0:
-        times["history"].append(await discord.time(player, "history", "chart.png"))
+    start = perf_counter()
+    page = await views.history(discord.bot.database, caller, None)
+    times["history"].append(perf_counter() - start)
+    require(page.more and page.trail, "a history lacks its next page or its chart's points")

@@ -27,7 +27,9 @@ async def measure(postgres: str | None, templates: list[Template]) -> Figures:
             plan = {"days": 30, **CASTS[key]}
             forecasts[key] = await discord.time(place(n, 0), "forecast", "chart.png", **plan)
         figures |= {"forecast_s": max(forecasts.values()), "forecast_s_by_system": forecasts}
-        return figures | await _beside_a_forecast(discord, numbers["pathfinder"], len(templates))
+        slowest = numbers[max(forecasts, key=forecasts.__getitem__)]
+        others = range(numbers["pathfinder"] + len(templates), _CAMPAIGNS, len(templates))
+        return figures | await _beside_a_forecast(discord, slowest, others)
 
 
 def _forget() -> None:
@@ -62,18 +64,12 @@ async def _odds(discord: Gateway, numbers: dict[str, int]) -> Figures:
     }
 
 
-async def _beside_a_forecast(discord: Gateway, first: int, step: int) -> Figures:
-    """The largest forecast allowed in each system in turn, while other campaigns cast."""
-
-    async def forecasts() -> float:
-        plan = {"days": 365, "casts": 20, "level": 1}
-        tables = [place(n, 0) for n in range(1, step + 1)]
-        return max([await discord.time(who, "forecast", "chart.png", **plan) for who in tables])
-
-    heavy = asyncio.create_task(forecasts())
-    others = range(first + step, _CAMPAIGNS, step)
+async def _beside_a_forecast(discord: Gateway, campaign: int, others: range) -> Figures:
+    """The largest forecast allowed, while other campaigns cast."""
+    plan = {"days": 365, "casts": 20, "level": 1}
+    heavy = asyncio.create_task(discord.time(place(campaign, 0), "forecast", "chart.png", **plan))
     times: list[float] = []
-    while not (await asyncio.wait([heavy], timeout=0.05))[0]:
+    while not (await asyncio.wait([heavy], timeout=0.02))[0]:
         who = place(others[len(times) % len(others)], len(times) % PARTY)
         times.append(await discord.time(who, "cast", "Cast again", **CASTS["pathfinder"]))
     require(times, "the heavy forecast was over before the first cast")

@@ -35,7 +35,7 @@ async def measure(postgres: str | None, template: Template, size: int) -> Figure
 
 def _apart(url: str, size: int) -> Figures:
     warm_up()
-    return asyncio.run(_rush(url, size)) | {"dawn_peak_mb": _peak_bytes() / 10**6}
+    return asyncio.run(_rush(url, size))
 
 
 async def _rush(url: str, size: int) -> Figures:
@@ -46,6 +46,7 @@ async def _rush(url: str, size: int) -> Figures:
             who = place(n * size // CASTERS + 1, n % PARTY)
             return await discord.dispatch(discord.interaction(who, "cast", **CASTS["pathfinder"]))
 
+        before = _peak_bytes()
         dawn = asyncio.create_task(timed(run_due(database, FIRST_DAWN + timedelta(hours=1))))
         while not (dawn.done() or await count(database, outbox)):  # noqa: ASYNC110 - no event tells
             await asyncio.sleep(0.01)
@@ -58,6 +59,8 @@ async def _rush(url: str, size: int) -> Figures:
             "rush_answered": sum(exchange.says("Cast again") for exchange in exchanges),
             "rush_deferred": sum(len(exchange.times) > 1 for exchange in exchanges),
             "rush_dawn_s": await dawn,
+            "idle_mb": before / 10**6,
+            "dawn_peak_mb": _peak_bytes() / 10**6,
         }
 
 
