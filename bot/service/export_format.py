@@ -1,14 +1,52 @@
-"""The campaign file. docs/export.md describes it, and a released format never changes."""
+"""The campaign file. docs/export.md describes it, and a released format never changes.
 
+Export and import both pass through these models, so they cannot disagree about a limit.
+"""
+
+from functools import lru_cache, partial
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from bot.core.sheet import Count
-from bot.core.text import NAME_LIMIT
+from bot.core.table_cells import tidy
+from bot.core.text import NAME_LIMIT, clip, escape
 
 FORMAT = 1
-Name = Annotated[str, Field(min_length=1, max_length=NAME_LIMIT)]
+UNPACKED_LIMIT = 100 * 2**20
+IN_PLAY_LIMIT = 1000
+LIST_LIMIT = 10_000
+TEXT_LIMIT = 10_000
+# Rules count up to a sheet's numbers and add to them. An event's are only shown.
+NUMBER_LIMIT = 10**6
+EVENT_NUMBER_LIMIT = 10**15
+
+
+@lru_cache(maxsize=1024)
+def _text(text: str) -> str:
+    """On one line, since a line break would let the next line format a reply."""
+    if len(text) > TEXT_LIMIT:
+        raise ValueError(f"a text of over {TEXT_LIMIT:,} characters")
+    return tidy(text)
+
+
+def _tidied(limit: int, value: Any) -> Any:
+    """Free-form JSON with its keys in order, its text clean and its numbers in range."""
+    if isinstance(value, str):
+        return _text(value)
+    if isinstance(value, list):
+        return [_tidied(limit, item) for item in value]
+    if isinstance(value, dict):
+        return {_text(key): _tidied(limit, value[key]) for key in sorted(value)}
+    if value is not None and abs(value) > limit:
+        raise ValueError(f"a number beyond {limit:,}")
+    return value
+
+
+Text = Annotated[str, AfterValidator(_text)]
+Name = Annotated[Text, Field(min_length=1, max_length=NAME_LIMIT)]
+Count = Annotated[int, Field(ge=0, le=NUMBER_LIMIT)]
+Values = Annotated[dict[str, Any], AfterValidator(partial(_tidied, NUMBER_LIMIT))]
+Packed = Annotated[list[Any], AfterValidator(partial(_tidied, EVENT_NUMBER_LIMIT))]
 Code = Annotated[str, Field(pattern=r"^[0-9A-Z]{1,12}$")]
 Kind = Literal[
     "create", "edit", "cast", "action", "correction", "decision", "dawn", "advance",
@@ -22,8 +60,10 @@ class Part(BaseModel):
 
 class MemberPart(Part):
     # Text, since JSON readers round numbers this large. None once the member is erased.
-    user_id: Annotated[str, Field(pattern=r"^[1-8]?[0-9]{1,18}$")] | None
-    name: Annotated[str, Field(max_length=100)]
+    user_id: Annotated[str, Field(pattern=r"^([1-9][0-9]{0,17}|[1-8][0-9]{18})$")] | None
+    name: Annotated[Text, Field(max_length=100)]
+    # The key of the character that their commands act on.
+    active: Code | None = None
 
 
 class CharacterPart(Part):
@@ -35,10 +75,10 @@ class CharacterPart(Part):
     hidden: bool
     score: Count
     pool: Count
-    mutations: list[dict[str, Any]]
-    conditions: list[str]
+    mutations: list[Values]
+    conditions: list[Text]
     # The system's own fields, with each condition in full.
-    sheet: dict[str, Any]
+    sheet: Values
 
 
 class DeletedPart(CharacterPart):
@@ -48,10 +88,10 @@ class DeletedPart(CharacterPart):
 
 class ChangePart(Part):
     character: Code | None = None
-    events: list[list[Any]] | None = None
-    before: dict[str, Any] | None = None
-    after: dict[str, Any] | None = None
-    request: dict[str, Any] | None = None
+    events: list[Packed] | None = None
+    before: Values | None = None
+    after: Values | None = None
+    request: Values | None = None
     public: bool = False
     notice: bool = False
     reversal: bool = False
@@ -72,9 +112,9 @@ class RowPart(Part):
     name: str
     description: str = ""
     effect: str = ""
-    low: int
-    high: int
-    cells: dict[str, str] = {}
+    low: Count
+    high: Count
+    cells: Annotated[dict[str, str], AfterValidator(partial(_tidied, 0))] = {}
 
 
 class CampaignFile(Part):
@@ -82,11 +122,18 @@ class CampaignFile(Part):
     name: Name
     system: str
     day: Count
-    characters: list[CharacterPart]
-    deleted_characters: list[DeletedPart]
-    members: list[MemberPart]
+    characters: Annotated[list[CharacterPart], Field(max_length=IN_PLAY_LIMIT)]
+    deleted_characters: Annotated[list[DeletedPart], Field(max_length=LIST_LIMIT)]
+    members: Annotated[list[MemberPart], Field(max_length=LIST_LIMIT)]
     # Settings, remembered names and tables in use, under the keys that the ledger uses.
-    state: dict[str, Any]
+    state: Values
     # Every table that the campaign has had, by the hash that `state` and the ledger give.
-    tables: dict[str, list[RowPart]]
+    tables: Annotated[dict[str, list[RowPart]], Field(max_length=LIST_LIMIT)]
     ledger: list[EntryPart]
+
+
+def fault_in(invalid: ValidationError) -> str:
+    """Where the first fault is and what it is, in Markdown."""
+    first = invalid.errors()[0]
+    what = first["msg"].removeprefix("Value error, ").lower()
+    return escape(clip(f"{'.'.join(map(str, first['loc']))} ({what})".lstrip(), 200))

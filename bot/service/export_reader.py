@@ -5,37 +5,46 @@ import io
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from bot.core.errors import Refusal
-from bot.core.events import unpack
-from bot.core.options import Options, checked
-from bot.core.sheet import Count, Spell
-from bot.core.system import System
+from bot.core.events import unpack, words
+from bot.core.options import checked, tidy
+from bot.core.rolls import Rolled
+from bot.core.sheet import Spell
+from bot.core.system import Action, System
 from bot.core.table_editing import check_table
-from bot.core.text import clean, clip, escape, fold
+from bot.core.text import NAME_LIMIT, clip, escape, fold, spell_key
 from bot.core.world import World
 from bot.rules import SYSTEMS
 from bot.service.caller import Request
-from bot.service.characters import CHARACTER_LIMIT
 from bot.service.draft import IDENTITY, patched, with_sheet
-from bot.service.export_format import FORMAT, CampaignFile, ChangePart, CharacterPart, Name, Part
+from bot.service.export_format import (
+    FORMAT,
+    UNPACKED_LIMIT,
+    CampaignFile,
+    ChangePart,
+    CharacterPart,
+    Name,
+    Part,
+    RowPart,
+    fault_in,
+)
 from bot.service.exporting import LOCAL_KEYS
 from bot.service.play import find_action
 from bot.service.results import open_decisions
 from bot.service.settings import parse_value
-from bot.service.worlds import defaults_of, settings_of, table_from
+from bot.service.worlds import defaults_of, rows_of, settings_of, table_from
 from bot.store.records import Character, Fields
+from bot.store.table_copies import hash_of
 
 FILE_LIMIT = 25 * 2**20
-UNPACKED_LIMIT = 100 * 2**20
 TOO_LARGE = "A campaign file may be at most 25 MiB, or 100 MiB once unpacked."
 _CURE = "Nothing was imported. Use a file from `/campaign export`, as it was sent."
-_COUNT: TypeAdapter[int] = TypeAdapter(Count, config={"strict": True})
-_SPELL = TypeAdapter(Spell)
 
 
 class _Identity(Part):
@@ -47,10 +56,11 @@ class _Identity(Part):
 
 
 def read_campaign(data: bytes) -> CampaignFile:
+    """The file, with every value in the form in which the bot itself would have stored it."""
     document = _parse(data)
     version = document.get("format") if isinstance(document, dict) else None
     if not isinstance(version, int):
-        raise Refusal(f"That is not a campaign file: it has no `format`. {_CURE}")
+        raise Refusal(f"That is not a campaign file: it has no `format` number. {_CURE}")
     if version > FORMAT:
         raise Refusal(
             f"That file is of format {version}, from a newer release, and this one reads up to "
@@ -58,10 +68,9 @@ def read_campaign(data: bytes) -> CampaignFile:
         )
     with _checking("its layout"):
         file = CampaignFile.model_validate(document)
-        _require(b"\\u0000" not in to_json(document).replace(b"\\\\", b""), "a NUL character")
         _require(file.system in SYSTEMS, "an unknown system")
         users = [member.user_id for member in file.members if member.user_id]
-        _require(_distinct(map(int, users)), "a member listed twice")
+        _require(_distinct(users), "a member listed twice")
     _Checker(file).check()
     return file
 
@@ -90,7 +99,7 @@ def fields_of(part: CharacterPart, system: System[Any], *, deleted: bool) -> Fie
         | {"score": part.score, "pool": part.pool, "marks": part.mutations}
         | {"conditions": [full.get(name, {"name": name}) for name in part.conditions]}
     )
-    values = (clean(part.name), part.player, part.npc, part.hidden, deleted)
+    values = (part.name, part.player, part.npc, part.hidden, deleted)
     return with_sheet({k: v for k, v in zip(IDENTITY, values, strict=True) if v}, sheet)
 
 
@@ -98,16 +107,26 @@ def fields_of(part: CharacterPart, system: System[Any], *, deleted: bool) -> Fie
 def _checking(where: str) -> Iterator[None]:
     try:
         yield
-    except (ValueError, TypeError, LookupError, AttributeError, Refusal) as error:
-        cause = str(error) if isinstance(error, Refusal) else escape(clip(_cause(error), 200))
-        raise Refusal(f"That file is damaged in {where}: {cause.rstrip('.')}. {_CURE}") from None
+    except Exception as error:  # noqa: BLE001 - whatever a file can raise here, it would in play
+        cause = _cause(error).rstrip(".")
+        raise Refusal(f"That file is damaged in {where}: {cause}. {_CURE}") from None
 
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return f"{'.'.join(map(str, first['loc']))} ({first['msg'].lower()})"
-    return str(error) if type(error) is ValueError else "something missing or of the wrong kind"
+        return fault_in(error)
+    if type(error) is ValueError:
+        return escape(clip(str(error), 200))
+    return str(error) if isinstance(error, Refusal) else "something missing or of the wrong kind"
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def _read_as(shape: Any, value: object) -> Any:
+    return _adapter(shape).dump_python(_adapter(shape).validate_python(value), mode="json")
 
 
 def _require(holds: object, fault: str) -> None:
@@ -120,32 +139,41 @@ def _distinct(values: Iterable[object]) -> bool:
     return len(set(listed)) == len(listed)
 
 
+def _check_event(packed: list[Any]) -> None:
+    event = unpack(packed).event
+    _require(packed[0] in (0, 1), "an event that is neither public nor secret")
+    words(event)
+    _require(not isinstance(event, Rolled) or min(event.faces, default=1) > 0, "a face below 1")
+
+
 class _Checker:
-    """Walks the ledger backwards, so that every state that an undo could restore is checked."""
+    """Walks the ledger backwards, so that every state that an undo could restore is checked.
+
+    Undo stores a change's values as they stand, so each is rewritten here in its standard form.
+    """
 
     def __init__(self, file: CampaignFile) -> None:
         self.file, self.system = file, SYSTEMS[file.system]
         self.codes = {entry.code for entry in file.ledger}
+        self.day = file.day
         self.sheets: dict[str, Fields] = {}
-        self.fit: set[tuple[str, str]] = set()
-        self.world = World(
-            file.state | {"day": file.day}, defaults_of(self.system), self.system.bundled
-        )
+        # The true hash of each table that is used, by its name and the hash that the file claims.
+        self.hashes: dict[tuple[str, str], str] = {}
+        self.tables: dict[str, list[RowPart]] = {}
+        self.world = World({}, defaults_of(self.system), self.system.bundled)
 
     def check(self) -> None:
         file = self.file
         with _checking("its settings and tables"):
-            self._state(file.state)
-            _require(clean(file.name), "a blank name")
+            file.state = patched({}, self._state(file.state))
+            self.world.state = file.state | {"day": file.day}
         for part in (*file.characters, *file.deleted_characters):
-            with _checking(f"the character {escape(clean(part.name))}"):
+            with _checking(f"the character {escape(part.name)}"):
                 _require(part.key not in self.sheets, "a key used twice")
                 deleted = type(part) is not CharacterPart
-                self.sheets[part.key] = fields_of(part, self.system, deleted=deleted)
-                self._sheet(self.sheets[part.key])
+                self.sheets[part.key] = self._sheet(fields_of(part, self.system, deleted=deleted))
         with _checking("its characters"):
             _require(_distinct((c.hidden, fold(c.name)) for c in file.characters), "a name twice")
-            _require(len(file.characters) <= 2 * CHARACTER_LIMIT, "too many")
         with _checking("its ledger"):
             _require(len(self.codes) == len(file.ledger), "an entry's code used twice")
         for entry in reversed(file.ledger):
@@ -153,60 +181,90 @@ class _Checker:
                 self._member(entry.actor)
                 for change in reversed(entry.changes):
                     self._change(change)
+        file.tables = self.tables
 
     def _member(self, place: int | None) -> None:
         _require(place is None or 1 <= place <= len(self.file.members), "an unknown member")
 
-    def _sheet(self, fields: Fields) -> None:
-        self._member(_Identity.model_validate(fields).owner)
+    def _sheet(self, fields: Fields) -> Fields:
+        identity = _Identity.model_validate(fields)
+        self._member(identity.owner)
         sheet = self.system.sheet.model_validate(fields)
-        open_decisions(self.system, Character(0, "", fields))
-        for describe in (self.system.figures, self.system.effects, self.system.due):
+        _require(all(held.name for held in (*sheet.marks, *sheet.conditions)), "a blank name")
+        fields = with_sheet(identity.model_dump(exclude_defaults=True), sheet)
+        for waiting in open_decisions(self.system, Character(0, "", fields)):
+            waiting.kind.ask(waiting.decision)
+        for spell in sheet.secret_spells:
+            self._spell(spell)
+        system = self.system
+        for describe in (system.figures, system.effects, system.due, system.thresholds):
             describe(sheet, self.world)
+        return fields
 
-    def _state(self, state: Fields) -> None:
-        for key, value in state.items():
-            kind, _, name = key.partition(":")
-            if value is None or key in LOCAL_KEYS:
-                continue
-            _require(kind in ("day", "tally", "set", "table", "fact"), "an unknown kind of state")
-            if kind in ("day", "tally"):
-                _COUNT.validate_python(value)
-            elif kind == "set":
-                setting = settings_of(self.system)[name]
-                _require(parse_value(setting, value) == value, f"the setting {name}")
-            elif kind == "table":
-                self._table(name, value)
-            elif name.startswith("spell:"):
-                _SPELL.validate_python(dict(zip(("name", "level", "note"), value, strict=True)))
+    def _spell(self, spell: Spell) -> None:
+        """A remembered level is cast without being looked at again."""
+        cast = self.system.cast
+        checked(cast.options, {"spell": spell.name, cast.level_option or "level": spell.level})
 
-    def _table(self, name: str, copy: str) -> None:
-        spec = self.system.spec(name)
-        _require(spec and copy in self.file.tables, "a table that is missing or unknown")
-        if spec and (name, copy) not in self.fit:
-            rows = [row.model_dump() for row in self.file.tables[copy]]
-            check_table(spec, table_from(name, rows))
-            self.fit.add((name, copy))
+    def _state(self, state: Fields) -> Fields:
+        return {
+            key: None if value is None else self._value(key, value)
+            for key, value in state.items()
+            if key not in LOCAL_KEYS
+        }
+
+    def _value(self, key: str, value: Any) -> Any:
+        kind, _, name = key.partition(":")
+        if key == "day" or kind == "tally":
+            return _read_as(int, value)
+        if kind == "set":
+            return parse_value(settings_of(self.system)[name], value)
+        if kind == "table":
+            return self._table(name, value)
+        _require(kind == "fact", "an unknown kind of state")
+        if name.startswith("spell:"):
+            spell = _read_as(tuple[str, int, str], value)
+            self._spell(Spell(*spell))
+            return spell
+        return _read_as(self.system.facts[name.partition(":")[0]], value)
+
+    def _table(self, name: str, copy: str) -> str:
+        if (name, copy) not in self.hashes:
+            spec = self.system.spec(name)
+            if not (spec and 0 < len(name) <= NAME_LIMIT and name == spell_key(name)):
+                raise ValueError("an unknown table")
+            _require(copy in self.file.tables, "a table that is missing")
+            table = table_from(name, [row.model_dump() for row in self.file.tables[copy]])
+            check_table(spec, table)
+            self.hashes[name, copy] = hash_of(rows_of(table))
+            self.tables[self.hashes[name, copy]] = self.file.tables[copy]
+        return self.hashes[name, copy]
 
     def _change(self, change: ChangePart) -> None:
         before, after = change.before or {}, change.after or {}
         _require(before.keys() == after.keys(), "a change with no matching before and after")
         _require(change.undone_by in self.codes or not change.undone_by, "an unknown undo")
         for packed in change.events or ():
-            unpack(packed).event.line()
-        if change.request:
-            request = Request.model_validate(change.request)
-            _require(request.op == "act" and request.key == change.character, "a wrong request")
-            options: type[Options] = find_action(self.system, request.action).options
-            checked(options, request.options)
-            for packed in request.kept:
-                unpack(packed)
+            _check_event(packed)
+        change.request = self._request(change) if change.request else None
         if change.character is None:
-            self._state(before)
-            self._state(after)
+            change.before, change.after = self._state(before), self._state(after)
+            self.day -= (change.after.get("day") or 0) - (change.before.get("day") or 0)
+            _require(self.day >= 0, "more days than the campaign has had")
             return
         _require(change.character in self.sheets, "an unknown character")
         if after:
-            self._sheet(patched(self.sheets[change.character], after))
-            self.sheets[change.character] = patched(self.sheets[change.character], before)
-            self._sheet(self.sheets[change.character])
+            later = self._sheet(patched(self.sheets[change.character], after))
+            earlier = self.sheets[change.character] = self._sheet(patched(later, before))
+            change.before = {name: earlier.get(name) for name in after}
+            change.after = {name: later.get(name) for name in after}
+
+    def _request(self, change: ChangePart) -> Fields:
+        request = Request.model_validate(change.request)
+        action = find_action(self.system, request.action)
+        plain = request.op == "act" and isinstance(action, Action)
+        _require(plain and request.key and request.key == change.character, "a wrong request")
+        options = checked(action.options, tidy(request.options)).model_dump(exclude_unset=True)
+        for packed in request.kept:
+            _check_event(packed)
+        return request.but(options=options, dice=None, character=None, system=None).stored()

@@ -5,13 +5,14 @@ import gzip
 from collections.abc import Callable
 from typing import Any
 
+from pydantic import ValidationError
 from pydantic_core import to_json
 
 from bot.core.errors import Refusal
 from bot.core.text import escape
 from bot.service.caller import Caller
 from bot.service.draft import IDENTITY
-from bot.service.export_format import FORMAT
+from bot.service.export_format import FORMAT, UNPACKED_LIMIT, CampaignFile, fault_in
 from bot.service.results import Download
 from bot.service.seat import reading
 from bot.service.tables import file_stem
@@ -23,6 +24,7 @@ from bot.store.records import Campaign, Change, Character, Entry, Fields, Member
 DISCORD_FILE_LIMIT = 10 * 2**20
 # These mean nothing in another server. An import also starts paused, whatever the original was.
 LOCAL_KEYS = frozenset({"name", "paused", *(f"set:{name}" for name in CHANNEL_SETTINGS)})
+_BACKUP = "Whoever hosts the bot can copy everything with `corruption-bot backup`."
 Renumber = Callable[[int | None], int | None]
 
 
@@ -43,12 +45,12 @@ def as_download(text: str, stem: str, document: dict[str, Any]) -> Download:
     data = to_json(document, indent=1)
     if len(data) <= DISCORD_FILE_LIMIT:
         return Download(text, f"{stem}.json", data)
-    data = gzip.compress(to_json(document), mtime=0)
+    data = to_json(document)
+    if len(data) > UNPACKED_LIMIT:
+        raise Refusal(f"That is over 100 MiB, more than a file may hold. {_BACKUP}")
+    data = gzip.compress(data, mtime=0)
     if len(data) > DISCORD_FILE_LIMIT:
-        raise Refusal(
-            "Even compressed, that is over Discord's 10 MiB. "
-            "Whoever hosts the bot can copy everything with `corruption-bot backup`."
-        )
+        raise Refusal(f"Even compressed, that is over Discord's 10 MiB. {_BACKUP}")
     return Download(f"{text} It is compressed to fit Discord.", f"{stem}.json.gz", data)
 
 
@@ -69,7 +71,7 @@ def _document(
     ledger = [_entry(entry, codes, place) for entry in entries]
     sheets = [_character(character, place) for character in everyone]
     by_id = {member.id: member for member in members}
-    return {
+    document = {
         "format": FORMAT,
         "name": campaign.name,
         "system": campaign.system,
@@ -78,14 +80,20 @@ def _document(
         "deleted_characters": [
             sheets[n] | {"position": n} for n, c in enumerate(everyone) if c.deleted
         ],
-        "members": [
-            {"user_id": by_id[n].user_id and str(by_id[n].user_id), "name": by_id[n].name}
-            for n in places
-        ],
-        "state": {k: v for k, v in sorted(campaign.state.items()) if k not in {*LOCAL_KEYS, "day"}},
+        "members": [_member(by_id[member_id]) for member_id in places],
+        "state": {k: v for k, v in campaign.state.items() if k not in {*LOCAL_KEYS, "day"}},
         "tables": tables,
         "ledger": ledger,
     }
+    try:
+        return CampaignFile.model_validate(document).model_dump(exclude_defaults=True)
+    except ValidationError as invalid:
+        raise Refusal(f"A file cannot hold this: {fault_in(invalid)}. {_BACKUP}") from None
+
+
+def _member(member: Member) -> dict[str, Any]:
+    user_id = member.user_id and str(member.user_id)
+    return {"user_id": user_id, "name": member.name, "active": member.active}
 
 
 def character_summary(fields: Fields) -> dict[str, Any]:
@@ -123,7 +131,7 @@ def _entry(entry: Entry, codes: dict[int, str], place: Renumber) -> dict[str, An
 
 
 def _change(change: Change, codes: dict[int, str], place: Renumber) -> dict[str, Any]:
-    whole = {
+    return {
         "character": change.character and change.character.key,
         "events": change.events,
         "before": portable(change.before, place, change.character is None),
@@ -134,7 +142,6 @@ def _change(change: Change, codes: dict[int, str], place: Renumber) -> dict[str,
         "reversal": change.reversal,
         "undone_by": codes.get(change.undone_by or 0),
     }
-    return {name: value for name, value in whole.items() if value}
 
 
 def portable(patch: Fields | None, renumber: Renumber, of_campaign: bool) -> Fields | None:

@@ -6,22 +6,18 @@ from dataclasses import dataclass
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.core.errors import Refusal
 from bot.core.options import checked
-from bot.core.text import clean
 from bot.rules import SYSTEMS
 from bot.service.caller import Caller
 from bot.service.campaigns import Founded, Naming, found, free_name, require_manager
 from bot.service.draft import patched
-from bot.service.export_format import CampaignFile, CharacterPart, DeletedPart
+from bot.service.export_format import IN_PLAY_LIMIT, CampaignFile, CharacterPart, DeletedPart
 from bot.service.export_reader import fields_of, read_campaign
-from bot.service.exporting import LOCAL_KEYS, Renumber, portable
+from bot.service.exporting import Renumber, portable
 from bot.service.seat import once
 from bot.store import campaigns, characters, erasure, ledger, table_copies
 from bot.store.engine import Database
 from bot.store.records import Campaign, Change, Character, Entry, Member
-
-MEMBER_LIMIT = 500
 
 
 @dataclass(frozen=True)
@@ -42,42 +38,52 @@ async def import_campaign(
 ) -> Imported:
     require_manager(caller, "Importing a campaign")
     file = await asyncio.to_thread(read_campaign, data)
-    if len(file.members) > MEMBER_LIMIT:
-        raise Refusal(f"A campaign file may name at most {MEMBER_LIMIT} members.")
-    users = [int(member.user_id) for member in file.members if member.user_id]
-    present = {user for user in users if await is_here(user)}
-    state = patched(file.state, dict.fromkeys(LOCAL_KEYS)) | {"day": file.day, "paused": True}
+    present = {user for user in _players(file) if await is_here(user)}
+    state = file.state | {"day": file.day, "paused": True}
     async with once(database, caller) as connection:
         others = await campaigns.in_guild(connection, caller.guild_id)
-        name = name or free_name(clean(file.name), (c.name for c in others if not c.deleted_at))
+        name = name or free_name(file.name, (c.name for c in others if not c.deleted_at))
         state["name"] = checked(Naming, {"name": name}).name
         campaign = Campaign(0, caller.guild_id, file.system, state)
         founded, _ = await found(connection, caller, campaign)
-        members = await _add_members(connection, campaign, file)
+        members = await _add_members(connection, caller, campaign, file)
 
         def owner(place: int | None) -> int | None:
             member = members[place - 1] if place else None
             return member.id if member and member.user_id in present else None
 
-        for copy, rows in file.tables.items():
+        for rows in file.tables.values():
             stored = [row.model_dump(exclude_defaults=True) for row in rows]
-            await table_copies.add(connection, campaign.id, stored, copy)
+            await table_copies.add(connection, campaign.id, stored)
         by_key = await _add_characters(connection, campaign, file, owner)
         await _add_ledger(connection, campaign, file, by_key, members, owner)
     unowned = [part.name for part in file.characters if part.player and not owner(part.player)]
     return Imported(founded, len(file.characters), len(file.ledger), unowned)
 
 
+def _players(file: CampaignFile) -> list[int]:
+    """Who has had a character, present players first. Each costs a request to Discord."""
+    places = [part.player for part in (*file.characters, *file.deleted_characters)]
+    for entry in reversed(file.ledger):
+        places += [c.before.get("owner") for c in entry.changes if c.character and c.before]
+    users = (file.members[place - 1].user_id for place in dict.fromkeys(places) if place)
+    return [int(user) for user in users if user][:IN_PLAY_LIMIT]
+
+
 async def _add_members(
-    connection: AsyncConnection, campaign: Campaign, file: CampaignFile
+    connection: AsyncConnection, caller: Caller, campaign: Campaign, file: CampaignFile
 ) -> list[Member]:
     """Absent members keep their ids, so that their own `/privacy delete` still finds them."""
-    return [
-        await campaigns.enrol(connection, campaign.id, int(part.user_id), clean(part.name))
-        if part.user_id
-        else await erasure.add_blank_member(connection, campaign.id)
-        for part in file.members
-    ]
+    members = []
+    for part in file.members:
+        if part.user_id is None:
+            members.append(await erasure.add_blank_member(connection, campaign.id))
+            continue
+        name = caller.name if int(part.user_id) == caller.user_id else part.name
+        members.append(await campaigns.enrol(connection, campaign.id, int(part.user_id), name))
+        if part.active:
+            await campaigns.update_member(connection, members[-1].id, active=part.active)
+    return members
 
 
 async def _add_characters(

@@ -1,9 +1,9 @@
 """Campaigns' own tables, stored once under a hash of their rows."""
 
 import hashlib
+import json
 from typing import Any
 
-from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -14,12 +14,12 @@ Rows = list[dict[str, Any]]
 
 
 def hash_of(rows: Rows) -> str:
-    return hashlib.sha256(to_json(rows)).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()[:32]
 
 
-async def add(connection: AsyncConnection, campaign_id: int, rows: Rows, copy: str = "") -> str:
-    """Store rows, and return their hash. An import gives the one that its ledger uses."""
-    copy = copy or hash_of(rows)
+async def add(connection: AsyncConnection, campaign_id: int, rows: Rows) -> str:
+    """Store rows, and return their hash."""
+    copy = hash_of(rows)
     values = {"campaign_id": campaign_id, "hash": copy, "rows": rows}
     await connection.execute(upsert(connection)(table_copies).on_conflict_do_nothing(), values)
     return copy
