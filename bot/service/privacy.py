@@ -8,20 +8,21 @@ from typing import Any
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.core.events import words
+from bot.core.system import Action, System
 from bot.core.text import count
 from bot.rules import SYSTEMS
-from bot.service.caller import Caller
+from bot.service.caller import Caller, Request
 from bot.service.campaigns import KEPT_DAYS
 from bot.service.clock import wind
 from bot.service.exporting import as_download, character_summary
+from bot.service.play import find_action
 from bot.service.results import Download, Notice
-from bot.service.seat import without_secrets
 from bot.service.telling import events_of, plain
 from bot.store import campaigns, characters, erasure, prompts
 from bot.store.campaigns import Shards
 from bot.store.engine import Database
 from bot.store.history import History
-from bot.store.records import Campaign, Member
+from bot.store.records import Campaign, Character, Entry, Fields, Member
 
 
 async def export(database: Database, caller: Caller) -> Download:
@@ -42,6 +43,7 @@ async def _held_in(
     system = SYSTEMS[campaign.system]
     everyone = await characters.in_campaign(connection, campaign.id, deleted=True)
     theirs = [c for c in everyone if c.fields.get("owner") == member.id and not c.hidden]
+    seen = await History(connection, campaign, everyone).about(member.id)
     history = (
         {
             "entry": entry.code,
@@ -51,10 +53,9 @@ async def _held_in(
             "undone": change.undone_by is not None,
             "events": [plain(line) for e in events_of(change, secrets=False) if (line := words(e))],
         }
-        for entry in await History(connection, campaign, everyone).about(member.id)
+        for entry in seen
         for change in entry.changes
     )
-    # A GM's prompts may be about secrets.
     waiting = [] if member.gm else await prompts.waiting(connection, campaign.id)
     known = {character.id for character in theirs}
     return {
@@ -63,8 +64,8 @@ async def _held_in(
         "your_name": member.name,
         "gm": member.gm,
         "characters": [
-            {"name": c.name, "deleted": c.deleted}
-            | character_summary(without_secrets(system.sheet.model_validate(c.fields)).stored())
+            {"name": c.name, "deleted": c.deleted, "in_use": c.key == member.active}
+            | character_summary(_less_secrets(c, seen))
             for c in theirs
         ],
         "history": [told for told in history if told["events"]],
@@ -72,8 +73,40 @@ async def _held_in(
             [plain(line) for line in prompt.about]
             for prompt in waiting
             if prompt.member_id == member.id and prompt.character_id in known
+            if _open_to_players(system, Request.model_validate(prompt.request))
         ],
     }
+
+
+def _less_secrets(character: Character, seen: list[Entry]) -> Fields:
+    """A sheet does not say whose secret a spell was. The caller's own are in their history."""
+    openly_added = {
+        item
+        for entry in seen
+        for change in entry.changes
+        if change.character is character and change.before and change.after
+        for name, items in change.after.items()
+        if isinstance(items, list)
+        for item in items
+        if isinstance(item, str) and item not in (change.before[name] or ())
+    }
+
+    def known(item: Any) -> bool:
+        return not item.get("secret") if isinstance(item, dict) else item in openly_added
+
+    return {
+        name: list(filter(known, value)) if isinstance(value, list) else value
+        for name, value in character.fields.items()
+        if name != "secret_spells"
+    }
+
+
+def _open_to_players(system: System[Any], request: Request) -> bool:
+    """A GM's prompts may be about secrets, and a GM by role is not marked as one."""
+    if request.op != "act":
+        return request.op in ("decide", "delete character")
+    action = find_action(system, request.action)
+    return isinstance(action, Action) and not action.gm
 
 
 async def erase(database: Database, caller: Caller) -> Notice:
@@ -82,7 +115,8 @@ async def erase(database: Database, caller: Caller) -> Notice:
         await campaigns.by_ids(connection, list(held), lock=True)
         for campaign_id, member in held.items():
             await erasure.erase_member(connection, campaign_id, member.id)
-    await database.scrub()
+    if held:
+        await database.scrub()
     return Notice(f"Erased: your name, id and characters, in {count(len(held), 'campaign')}.")
 
 
@@ -113,11 +147,13 @@ async def purge(database: Database, joined: Collection[int], now: datetime, shar
     moment = int((now - timedelta(days=KEPT_DAYS)).timestamp())
     async with database.read() as connection:
         gone = await campaigns.gone_since(connection, moment, shards)
+    erased = False
     for old in gone:
         async with database.write() as connection:
             for campaign in await campaigns.by_ids(connection, [old.id], lock=True):
                 left_at = None if campaign.guild_id in joined else campaign.left_at
                 if any(at and at <= moment for at in (campaign.deleted_at, left_at)):
                     await campaigns.erase(connection, campaign.id)
-    if gone:
+                    erased = True
+    if erased:
         await database.scrub()

@@ -20,8 +20,12 @@ async def erase_member(connection: AsyncConnection, campaign_id: int, member_id:
     theirs = (prompts.c.member_id == member_id) | prompts.c.character_id.is_(None)
     await connection.execute(delete(prompts).where(prompts.c.campaign_id == campaign_id, theirs))
     await connection.execute(delete(characters).where(characters.c.owner == member_id))
-    emptied = ~exists().where(changes.c.entry_id == entries.c.id)
-    await connection.execute(delete(entries).where(entries.c.actor_id == member_id, emptied))
+    # What is left of their entries, such as a spell's remembered level, would be undone blindly.
+    rest = exists().where(changes.c.entry_id == entries.c.id)
+    telling = rest.where(changes.c.character_id.is_not(None) | changes.c.events.is_not(None))
+    # An empty entry of someone else's may be what stops a dawn or a founding from repeating.
+    spent = ~telling & (rest | (entries.c.actor_id == member_id))
+    await connection.execute(delete(entries).where(entries.c.campaign_id == campaign_id, spent))
     # An interaction's id would lead back to its user.
     await connection.execute(
         update(entries).where(entries.c.actor_id == member_id).values(interaction_id=None)
