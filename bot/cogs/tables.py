@@ -4,7 +4,7 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.cogs.desk import Desk, completes, text
+from bot.cogs.desk import Desk, caller_of, completes
 from bot.core.errors import Refusal
 from bot.core.options import tidy
 from bot.core.table_limits import MAX_BYTES, TOO_LARGE
@@ -13,6 +13,7 @@ from bot.service.caller import Caller
 from bot.service.results import Report
 from bot.store.engine import Database
 from bot.ui.outcomes import download_reply
+from bot.ui.respond import explain
 from bot.ui.tables import table_reply, table_roll_reply, tables_reply
 
 TABLES = completes(suggestions.TABLES)
@@ -86,7 +87,7 @@ class Tables(commands.GroupCog, name="table", description="GM: this campaign's t
         self, interaction: Interaction, table: str, file: discord.Attachment | None
     ) -> None:
         if file is None:
-            await interaction.response.send_modal(_paste_form(table))
+            await self._ask_for_rows(interaction, table)
             return
 
         async def upload(database: Database, caller: Caller) -> Report:
@@ -96,10 +97,19 @@ class Tables(commands.GroupCog, name="table", description="GM: this campaign's t
 
         await self.desk.do(interaction, upload)
 
+    async def _ask_for_rows(self, interaction: Interaction, table: str) -> None:
+        """Refuse before the form is filled in. A form cannot follow a defer, so this has none."""
+        try:
+            where = await tables.destination(self.desk.database, caller_of(interaction), table)
+        except Refusal as refusal:
+            await interaction.response.send_message(**explain(refusal).arguments(), ephemeral=True)
+        else:
+            await interaction.response.send_modal(_paste_form(*where))
 
-def _paste_form(table: str) -> discord.ui.Modal:
+
+def _paste_form(campaign_id: int, table: str) -> discord.ui.Modal:
     """A command's options hold one line, so rows are pasted into a form."""
-    form = discord.ui.Modal(title="Paste a table", custom_id=f"paste:0:{(text(table) or '')[:90]}")
+    form = discord.ui.Modal(title="Paste a table", custom_id=f"paste:{campaign_id}:{table}")
     rows: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id="text", style=discord.TextStyle.paragraph, placeholder="1-50 Gills\n51-00 Antlers"
     )

@@ -17,7 +17,7 @@ from bot.core.tables import Row, Table, TableSpec
 from bot.core.text import NAME_LIMIT, count, escape, fold, match, spell_key
 from bot.service.caller import Caller
 from bot.service.draft import Draft, patched
-from bot.service.events import TableChanged
+from bot.service.events import NotNeeded, TableChanged
 from bot.service.results import Download, Report
 from bot.service.seat import Seat, reading, writing
 from bot.service.worlds import rows_of
@@ -48,15 +48,17 @@ class TableRoll:
     spec: TableSpec
     roll: Rolled
     row: Row
+    # Typed faces that were left over.
+    spare: NotNeeded | None
     private: bool
 
 
 def _views(seat: Seat) -> dict[str, TableView]:
     seat.require_gm("use its tables")
-    campaign = seat.campaign
+    campaign, tables = seat.campaign, seat.world.tables
     return {
-        name: TableView(campaign.id, name, spec, table, f"table:{name}" in campaign.state)
-        for name, table in seat.world.tables.items()
+        name: TableView(campaign.id, name, spec, tables[name], f"table:{name}" in campaign.state)
+        for name in dict.fromkeys([*seat.system.bundled, *sorted(tables)])
         if (spec := seat.system.spec(name))
     }
 
@@ -81,8 +83,10 @@ async def roll(
     database: Database, caller: Caller, typed: str, faces: str | None, secret: bool
 ) -> TableRoll:
     view = await show(database, caller, typed)
-    face, record = LiveDice(faces).roll(Sum(view.name.capitalize(), view.table.size))
-    return TableRoll(view.name, view.spec, record, view.table.at(face), secret)
+    dice = LiveDice(faces)
+    face, record = dice.roll(Sum(view.name.capitalize(), view.table.size))
+    spare = NotNeeded(dice.typed.rest) if dice.typed.rest else None
+    return TableRoll(view.name, view.spec, record, view.table.at(face), spare, secret)
 
 
 async def export(database: Database, caller: Caller, typed: str) -> Download:
@@ -112,6 +116,12 @@ async def reset(database: Database, caller: Caller, typed: str) -> Report:
         return await _replace(seat, view.name, None, how)
 
 
+async def destination(database: Database, caller: Caller, typed: str) -> tuple[int, str]:
+    """The campaign and the table that an import would go to."""
+    async with reading(database, caller) as seat:
+        return seat.campaign.id, _target(seat, typed)[0]
+
+
 async def upload(database: Database, caller: Caller, typed: str, content: bytes | str) -> Report:
     async with reading(database, caller) as seat:
         name, spec = _target(seat, typed)
@@ -123,7 +133,9 @@ async def upload(database: Database, caller: Caller, typed: str, content: bytes 
     async with writing(database, caller) as seat:
         if _target(seat, typed) != (name, spec):
             raise Refusal("This channel's campaign changed while the file was read. Try again.")
-        return await _replace(seat, name, table, f"replaced, {count(len(table.rows), 'row')}{die}")
+        # Said plainly, because a mistyped name makes a new table too.
+        how = "replaced" if name in seat.world.tables else "added for the spell of that name"
+        return await _replace(seat, name, table, f"{how}, {count(len(table.rows), 'row')}{die}")
 
 
 def _target(seat: Seat, typed: str) -> tuple[str, TableSpec]:
