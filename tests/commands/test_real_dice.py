@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from bot.core.errors import Refusal
+from bot.service import prompts
+from tests.game import ANA
 from tests.service.books import load_dice
 
 
@@ -86,6 +89,15 @@ async def test_a_player_can_cancel_only_before_the_first_roll(acks):
         assert "d20 (1, typed)" in again
     await acks.gm.click("Cancel", await acks.gm("/gm inbox"))
     assert (await acks.ana("/cast spell:Fireball dice:20")).public
+
+
+async def test_the_service_refuses_a_players_cancel_once_dice_are_rolled(game):
+    await game.found("acks")
+    await game.create()
+    await game.set("dice", "ask")
+    asked = await game.act("/cast", spell="Fireball", dice="1")
+    with pytest.raises(Refusal, match="once dice have been rolled"):
+        await game.use(prompts.answer, asked.prompt.code, None, by=ANA)
 
 
 async def test_handing_a_character_over_and_back_is_no_escape_from_a_bad_roll(acks):

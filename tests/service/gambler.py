@@ -31,7 +31,7 @@ class Gambler:
         self.books = books
         living = [sheet["name"] for sheet in books.sheets.values() if "deleted" not in sheet]
         self.name = self.pick(living or NAMES)
-        self.by = self.pick((GM, GM, GM, ANA, ANA, BO))
+        self.by = self.pick((GM, GM, GM, GM, ANA, BO))
         if len(living) < 2 and self.chance(0.5):
             return "create"
         if books.prompts and self.chance(0.6):
@@ -60,7 +60,8 @@ class Gambler:
         return await self.game.request(by or self.by, action=action, **shared)
 
     async def cast(self):
-        return await self.play("/cast", self.some(spell=self.pick(SPELLS), level=self.pick((1, 2))))
+        level = {"level": self.pick((1, 1, 2))} if self.chance(0.85) else {}
+        return await self.play("/cast", self.some(spell=self.pick(SPELLS)) | level)
 
     async def action(self):
         name, example = self.pick(list(EXAMPLES[self.key].items()))
@@ -152,7 +153,7 @@ class Gambler:
         return await self.game.use(characters.transfer, self.name, player)
 
     async def setting(self):
-        setting = self.pick((*self.game.system.settings, *CHOSEN_SETTINGS, CHOSEN_SETTINGS[1]))
+        setting = self.pick((*self.game.system.settings, *CHOSEN_SETTINGS))
         return await self.game.set(setting.name, self.pick(setting.values))
 
     async def table(self):
