@@ -1,11 +1,12 @@
 """Filling a database with copies of template campaigns."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager
 
 from sqlalchemy import Table
 
-from benchmarks.driver import Row, driver_of
+from benchmarks.driver import Driver, Row, driver_of
 from benchmarks.template import PARTY, Template, place
 from bot.store.engine import Database
 from bot.store.records import new_code
@@ -28,7 +29,7 @@ async def seed(
     `waves`, a minute apart.
     """
     async with driver_of(database) as driver:
-        async with driver.transaction():
+        async with driver.transaction(), _in_bulk(driver):
             for table in (campaigns, bindings, members, characters, mutations):
                 await driver.load(table, _copies(table, templates, size, waves))
             await driver.load(entries, _entries(templates[0], size, ledgers))
@@ -40,6 +41,26 @@ async def seed(
             await driver.run(f"SELECT setval('{table.name}_id_seq', max(id)) FROM {table.name}")
         # As autovacuum would have done long before a real database grew so large.
         await driver.run("VACUUM ANALYZE")
+
+
+@asynccontextmanager
+async def _in_bulk(driver: Driver) -> AsyncIterator[None]:
+    """Make a million rows quick to load, and leave all as it was."""
+    if driver.is_sqlite:
+        [(usual,)] = await driver.run("PRAGMA cache_size")
+        await driver.run("PRAGMA cache_size = -200000")
+        yield
+        await driver.run(f"PRAGMA cache_size = {usual}")
+        return
+    keys = await driver.run(
+        "SELECT conrelid::regclass::text, conname, pg_get_constraintdef(oid)"
+        " FROM pg_constraint WHERE contype = 'f'"
+    )
+    for table, name, _ in keys:
+        await driver.run(f"ALTER TABLE {table} DROP CONSTRAINT {name}")
+    yield
+    for table, name, definition in keys:
+        await driver.run(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
 
 
 def _member(campaign: int, member: int | None) -> int | None:
