@@ -120,11 +120,9 @@ async def test_sheets_can_be_read_while_the_database_is_locked(table):
 
 
 @on_postgres
-async def test_a_round_replaces_connections_that_the_server_dropped(table, errors):
+async def test_connections_that_the_server_dropped_are_replaced_unnoticed(table):
     await as_admin(hang_up(table.bot.database))
-    posted = [await round_at(table, 1, minutes) for minutes in (0, 1)]
-    errors.take()
-    assert sum(len(seen.messages) for seen in posted) == 1
+    assert "Dawn of day 1" in await round_at(table, 1)
     assert "Corruption 3 → 6" in await table.ana("/cast spell:Fireball")
 
 

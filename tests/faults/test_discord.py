@@ -95,7 +95,11 @@ async def test_one_stuck_channel_holds_up_no_other_server(table, monkeypatch, ca
 
 
 @pytest.mark.parametrize("status", [403, 404, 429, 500])
-async def test_a_reply_that_cannot_be_sent_leaves_its_roll_in_the_history(ashes, status):
+async def test_a_reply_that_cannot_be_sent_leaves_its_roll_in_the_history(
+    ashes, monkeypatch, status
+):
+    # The first chart can take longer to draw than simcord will wait.
+    monkeypatch.setattr("bot.ui.history.history_chart", lambda *_: (b"png", "A chart"))
     ashes.env.inject_error("POST", "/interactions/*", status=status, times=2)
     result = await ashes.ana.actor.slash(ashes.table, "cast", spell="Fireball", dice="7")
     assert not result.acknowledged
