@@ -1,5 +1,6 @@
 """The bot: its parts put together, started and stopped in order."""
 
+import asyncio
 import logging
 from typing import Any
 
@@ -24,6 +25,7 @@ from bot.service import posts, privacy
 from bot.settings import Settings
 from bot.store.engine import Database
 from bot.store.migrate import migrate
+from bot.ui import charts
 from bot.ui.reply import Reply
 from bot.ui.respond import respond
 
@@ -79,6 +81,8 @@ class CorruptionBot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         await migrate(self.database)
         await self.load_cogs()
+        # The first chart can take seconds, which no player should wait for.
+        await asyncio.to_thread(charts.warm_up)
         # Commands are global, so one process speaks for all the shards.
         if self.own_shards is None or 0 in self.own_shards[1]:
             await self.sync_commands()

@@ -118,6 +118,7 @@ def history_chart(
     return Chart(png, clip(alt, ALT_LIMIT))
 
 
+@cache
 def warm_up() -> None:
     """Import matplotlib and load its fonts, so that the first real chart need not wait."""
     history_chart("", "", [], [], [])

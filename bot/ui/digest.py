@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.core.events import Dawned, Event, ScoreChanged, words
+from bot.core.events import (
+    ConditionGained,
+    Dawned,
+    EffectsEnded,
+    Event,
+    MarkGained,
+    ScoreChanged,
+    words,
+)
 from bot.core.rolls import Rolled
 from bot.core.text import count, escape
 from bot.service.days import CATCH_UP_LIMIT
@@ -18,6 +26,8 @@ from bot.ui.reply import PAGE_LIMIT, Reply, as_text, card, pages, size
 FULL_LINES = 30
 # Leaves room for a preface and open decisions.
 _ROOM = PAGE_LIMIT - 600
+# Lines for one character in a brief digest. New conditions and marks are the last to go.
+_NOTABLE = 7
 # As many mentions as fit a message's 2,000 characters.
 _PINGS = 80
 Stories = dict[int, tuple[Character, list[Event]]]
@@ -139,17 +149,21 @@ def _outcome(character: Character, events: list[Event]) -> list[str]:
         head += f" · {scores[0].label} {scores[0].before} → **{scores[-1].after}**"
     day = ""
     notable: dict[str, list[str]] = {}
+    grave: set[str] = set()
     for event in events:
         if isinstance(event, Dawned):
             day = f"Day {event.day}: "
-        elif not (event.quiet or event.news or isinstance(event, ScoreChanged)):
+        elif not (event.quiet or event.news or isinstance(event, ScoreChanged | EffectsEnded)):
             line = words(event).split("\n")[0]
             notable.setdefault(line, []).append(day)
+            grave.update([line] if isinstance(event, ConditionGained | MarkGained) else [])
+    kept = sorted(notable, key=lambda line: line not in grave)[:_NOTABLE]
     lines = [
         f"- {days[0]}{line}" if len(days) == 1 else f"- {line} ({len(days)} times)"
         for line, days in notable.items()
+        if line in kept
     ]
-    return [head, *lines] if len(lines) <= 8 else [head, *lines[:3], "- …", *lines[-4:]]
+    return [head, *lines, *["- …"] * (len(kept) < len(notable))]
 
 
 def _feed(parcel: Parcel, secrets: bool) -> Reply | None:

@@ -127,3 +127,16 @@ async def test_history_is_paged_with_a_chart_of_the_score(ashes):
     second = await ashes.ana.click("Next", first)
     assert "Corruption 0 → 1" in second
     assert second.buttons == ["Previous"]
+
+
+async def test_a_long_digest_keeps_a_possession_among_many_attempts(ashes):
+    await ashes.gm("/campaign set setting:abstinence value:declared")
+    await ashes.gm("/pathfinder edit character:Mira level:1")
+    await ashes.gm("/gm set character:Mira score:10")
+    rows = "".join(f"Imp {number},1/2,1,10\n" for number in range(200))
+    await ashes.gm(
+        "/table import table:possessors", file=("imps.csv", f"name,cr,hd,cha\n{rows}".encode())
+    )
+    digest = await ashes.gm("/gm advance days:30", dice="1 20 " * 20 + "1 1")
+    assert "Day 21: Now possessed by Imp" in digest
+    assert (await digest.file()).count(b"tries to take possession") == 21
