@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.core.sheet import Mark
 from bot.store.prepared import Prepared
 from bot.store.records import Character, Fields
 from bot.store.schema import Json, characters, members, mutations
@@ -23,7 +25,7 @@ _COLUMNS: Fields = {
     "score": 0,
     "pool": 0,
 }
-_MARK: Fields = {"name": "", "description": "", "effect": "", "source": "", "number": 0, "tier": 0}
+_MARK: Fields = asdict(Mark(name=""))
 _SAVE = Prepared(update(characters).where(characters.c.id == bindparam("character")))
 _CLEAR_MARKS = Prepared(delete(mutations).where(mutations.c.character_id == bindparam("character")))
 _ADD_MARKS = Prepared(insert(mutations))

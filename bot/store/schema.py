@@ -120,6 +120,7 @@ mutations = Table(
     _needs("source", Text),
     _needs("number", Integer),
     _needs("tier", Integer),
+    _needs("first_name", Text),
 )
 
 entries = Table(

@@ -276,6 +276,7 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("tier", sa.Integer(), nullable=False),
+        sa.Column("first_name", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["character_id"],
             ["characters.id"],

@@ -144,6 +144,14 @@ async def test_a_mark_can_be_given_reworded_and_removed(ashes):
     assert (await ashes.sheet())["mutations"] == []
 
 
+async def test_a_renamed_mark_remembers_what_its_table_calls_it(ashes):
+    await ashes.gm('/gm mutation add character:Mira name:"cold breath"')
+    await ashes.ana("/character describe mark:cold name:Rime")
+    await ashes.ana("/character describe mark:rime name:Hoarfrost")
+    [mark] = (await ashes.sheet())["mutations"]
+    assert (mark["name"], mark["first_name"]) == ("Hoarfrost", "Cold Breath")
+
+
 async def test_setting_a_score_rolls_nothing_and_adjusting_it_plays_the_rules(ashes):
     await ashes.gm("/gm set character:Mira score:7")
     assert (await ashes.sheet())["mutations"] == []

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import func, select
 from sqlalchemy.exc import IntegrityError
 
+from bot.core.sheet import Mark
 from bot.service import days
 from bot.store import campaigns, characters, ledger, schema
 from bot.store.history import History
@@ -67,6 +69,15 @@ async def test_a_sheet_comes_back_as_it_was_saved_with_its_marks_in_order(game):
         character.fields = fields = {"name": "Zoë", "pool": 2, "marks": marks[:0:-1]}
         await characters.save(connection, [character], [character])
         assert (await characters.by_ids(connection, [character.id]))[character.id].fields == fields
+
+
+async def test_every_field_of_a_mark_is_stored(game):
+    await game.found()
+    mark = {name: type(blank)(7) for name, blank in asdict(Mark("")).items()}
+    async with game.database.write() as connection:
+        await characters.add(connection, 1, Character(0, "KEY", {"name": "Zoë", "marks": [mark]}))
+        [found] = await characters.in_campaign(connection, 1)
+    assert found.fields["marks"] == [mark]
 
 
 async def test_no_campaign_is_found_from_another_guild(database):
