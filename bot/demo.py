@@ -57,7 +57,8 @@ def _welcome(system: System[Any]) -> str:
     tips = "".join(f"\n- `{tip}`" for tip in (*system.demo_tips, "/forecast", "/sheet"))
     return (
         f"**This is the real bot, on a simulated Discord.** You are {PLAYERS[0]}, who plays "
-        f"{next(iter(system.demo_party))}. Type `/` below, then pick a command and its options:{tips}\n\n"
+        f"{next(iter(system.demo_party))}. Type `/` below, then pick a command and its "
+        f"options:{tips}\n\n"
         "Then change the viewer to **GM**, and try `/gm advance days:1` for a dawn, "
         "`/gm undo` and `/gm inbox`."
     )

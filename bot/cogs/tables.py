@@ -7,7 +7,7 @@ from discord.ext import commands
 from bot.cogs.desk import Desk, caller_of, completes
 from bot.core.errors import Refusal
 from bot.core.options import tidy
-from bot.core.table_limits import MAX_BYTES, TOO_LARGE
+from bot.core.tables.limits import MAX_BYTES, TOO_LARGE
 from bot.service import suggestions, tables
 from bot.service.caller import Caller
 from bot.service.results import Report

@@ -11,8 +11,8 @@ from bot.core.options import Options
 from bot.core.rulebook import Topic
 from bot.core.scene import Scene
 from bot.core.sheet import Decision, Sheet
-from bot.core.table_reader import read_table
 from bot.core.tables import Table, TableSpec
+from bot.core.tables.reader import read_table
 from bot.core.world import Setting, World
 
 S = TypeVar("S", bound=Sheet)

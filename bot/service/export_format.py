@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from bot.core.table_cells import tidy
+from bot.core.tables.cells import tidy
 from bot.core.text import NAME_LIMIT, clip, escape
 
 FORMAT = 1

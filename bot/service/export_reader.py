@@ -17,7 +17,7 @@ from bot.core.options import checked, tidy
 from bot.core.rolls import Rolled
 from bot.core.sheet import Spell
 from bot.core.system import Action, System
-from bot.core.table_editing import check_table
+from bot.core.tables.editing import check_table
 from bot.core.text import NAME_LIMIT, clip, escape, fold, spell_key
 from bot.core.world import World
 from bot.rules import SYSTEMS

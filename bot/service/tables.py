@@ -11,9 +11,9 @@ from bot.core.dice import LiveDice
 from bot.core.errors import Refusal
 from bot.core.events import Told
 from bot.core.rolls import Rolled, Sum
-from bot.core.table_editing import edit_table, write_table
-from bot.core.table_reader import parse_table, read_table
 from bot.core.tables import Row, Table, TableSpec
+from bot.core.tables.editing import edit_table, write_table
+from bot.core.tables.reader import parse_table, read_table
 from bot.core.text import NAME_LIMIT, count, escape, fold, match, spell_key
 from bot.service.caller import Caller
 from bot.service.draft import Draft, patched

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.core.errors import Refusal
-from bot.core.table_limits import MAX_BYTES
+from bot.core.tables.limits import MAX_BYTES
 from bot.rules import SYSTEMS
 from bot.service import tables, views
 from bot.service.seat import create_example

@@ -8,11 +8,10 @@ import icepool
 import pytest
 
 from bot.core import forecast as module
-from bot.core import forecast_exact, forecast_wait
 from bot.core.dice import LiveDice
 from bot.core.errors import Refusal
 from bot.core.forecast import forecast
-from bot.core.forecast_chain import OverBudget
+from bot.core.forecast.chain import OverBudget
 from bot.core.odds import percent
 from bot.core.resolve import take_dawn
 from bot.core.scene import Scene
@@ -167,7 +166,7 @@ def test_only_what_is_certain_has_a_chance_of_0_or_1():
 
 def test_dropping_negligible_futures_changes_no_figure(monkeypatch):
     whole = ahead(Bench(ACKS, level=1), casts=3)
-    monkeypatch.setattr(forecast_exact, "PRUNE_AFTER", 0)
+    monkeypatch.setattr("bot.core.forecast.exact.PRUNE_AFTER", 0)
     pruned = ahead(Bench(ACKS, level=1), casts=3)
     assert pruned.bands == whole.bands
     assert pruned.reaching == pytest.approx(whole.reaching, abs=1e-10)
@@ -259,7 +258,7 @@ def test_too_many_states_are_sampled_the_same_way_every_time():
 
 
 def test_a_wait_that_cannot_be_solved_is_sampled(monkeypatch):
-    monkeypatch.setattr(forecast_wait, "_solved", too_many)
+    monkeypatch.setattr("bot.core.forecast.wait._solved", too_many)
     wait = ahead(Bench(ACKS, level=1), casts=3).wait
     assert 0 < wait.error < 0.4
     assert wait.casts == pytest.approx(14 / 0.55, abs=2 * wait.error)

@@ -1,7 +1,7 @@
 """How a forecast plays an ACKS sorcerer."""
 
 from bot.core.errors import Refusal
-from bot.core.forecast_dates import undated
+from bot.core.forecast.dates import undated
 from bot.core.sheet import Condition
 from bot.core.system import Descent
 from bot.core.world import World

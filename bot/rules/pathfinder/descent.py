@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.forecast_dates import undated
+from bot.core.forecast.dates import undated
 from bot.core.system import Descent
 from bot.core.world import World
 from bot.rules.pathfinder.casting import CastOptions, cast

@@ -1,6 +1,6 @@
 """How a forecast plays a Red Dice caster: every cast comes after the day's slots are gone."""
 
-from bot.core.forecast_dates import undated
+from bot.core.forecast.dates import undated
 from bot.core.options import checked
 from bot.core.spells import named_spell
 from bot.core.system import Descent

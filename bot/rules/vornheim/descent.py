@@ -1,6 +1,6 @@
 """How a forecast plays a Vornheim caster."""
 
-from bot.core.forecast_dates import undated
+from bot.core.forecast.dates import undated
 from bot.core.options import checked
 from bot.core.system import Descent
 from bot.core.world import World

@@ -8,7 +8,7 @@ import pytest
 
 from bot.core.dice import LiveDice
 from bot.core.scene import mark_from
-from bot.core.table_reader import parse_table
+from bot.core.tables.reader import parse_table
 from bot.rules.acks import ACKS
 from bot.rules.acks.milestones import milestones
 from bot.rules.acks.rolls import TWICE_RUNNING, MarkRoll, MoodRoll

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.core.table_faces import read_faces
-from bot.core.table_headers import PREAMBLE, find_header
-from bot.core.table_limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT, TOO_MANY_ROWS
-from bot.core.table_lines import Record, numbered, split_lines, unbullet
 from bot.core.tables import TableSpec
+from bot.core.tables.faces import read_faces
+from bot.core.tables.headers import PREAMBLE, find_header
+from bot.core.tables.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT, TOO_MANY_ROWS
+from bot.core.tables.lines import Record, numbered, split_lines, unbullet
 
 _DELIMITERS = "\t;,|"
 # The reader refuses text that holds this, so it splits nothing.

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from bot.core.errors import Refusal
-from bot.core.table_cells import looks_like_date
-from bot.core.table_checks import DATE_CURE, check_texts, check_whole, parse_cells
-from bot.core.table_faces import read_faces, show_faces, unfinished_die
-from bot.core.table_layout import Layout, cell_at, lay_out
-from bot.core.table_limits import MAX_BYTES, MAX_NAME, MAX_ROWS, TOO_LARGE, TOO_MANY_ROWS
-from bot.core.table_records import split_table
 from bot.core.tables import Row, Table, TableSpec
+from bot.core.tables.cells import looks_like_date
+from bot.core.tables.checks import DATE_CURE, check_texts, check_whole, parse_cells
+from bot.core.tables.faces import read_faces, show_faces, unfinished_die
+from bot.core.tables.layout import Layout, cell_at, lay_out
+from bot.core.tables.limits import MAX_BYTES, MAX_NAME, MAX_ROWS, TOO_LARGE, TOO_MANY_ROWS
+from bot.core.tables.records import split_table
 from bot.core.text import NAME_LIMIT, quote
 
 __all__ = ["MAX_BYTES", "MAX_ROWS", "parse_table", "read_table"]

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from bot.core.errors import Refusal
 from bot.core.events import Event
-from bot.core.forecast_chain import Budget, Chain, OverBudget, Standing
-from bot.core.forecast_exact import exact_days
-from bot.core.forecast_sample import Sampler
-from bot.core.forecast_wait import days_to_clean, expected_casts
+from bot.core.forecast.chain import Budget, Chain, OverBudget, Standing
+from bot.core.forecast.exact import exact_days
+from bot.core.forecast.sample import Sampler
+from bot.core.forecast.wait import days_to_clean, expected_casts
 from bot.core.odds import PathDice
 from bot.core.scene import Question, Scene
 from bot.core.sheet import Sheet

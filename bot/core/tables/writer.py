@@ -3,9 +3,9 @@
 import csv
 import io
 
-from bot.core.table_cells import guard
-from bot.core.table_faces import show_faces, unfinished_die
 from bot.core.tables import Table, TableSpec
+from bot.core.tables.cells import guard
+from bot.core.tables.faces import show_faces, unfinished_die
 
 
 def write_table(spec: TableSpec, table: Table) -> bytes:

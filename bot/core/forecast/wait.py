@@ -8,8 +8,8 @@ from functools import cache
 from statistics import fmean, stdev
 from typing import Any
 
-from bot.core.forecast_chain import Budget, Chain, OverBudget, State
-from bot.core.forecast_sample import FEWEST_TRIALS, Sampler
+from bot.core.forecast.chain import Budget, Chain, OverBudget, State
+from bot.core.forecast.sample import FEWEST_TRIALS, Sampler
 from bot.core.world import World
 
 # A state, the score, and the index of the next move in the day.

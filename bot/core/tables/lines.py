@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.core.table_faces import DASHES, read_faces
+from bot.core.tables.faces import DASHES, read_faces
 
 BULLET = re.compile(rf"\s*(?:[{DASHES}*+]\s+|[•◦▪‣·]\s*)")
 _DASH = f"[{DASHES}]"

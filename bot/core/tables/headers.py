@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.core.table_faces import named_die, read_faces
 from bot.core.tables import TableSpec
+from bot.core.tables.faces import named_die, read_faces
 from bot.core.text import fold
 
 # How many rows of titles and notes may stand above the header.

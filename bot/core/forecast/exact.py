@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from bot.core.forecast_chain import Budget, Chain, Move, OverBudget, Standing, State
+from bot.core.forecast.chain import Budget, Chain, Move, OverBudget, Standing, State
 
 # A `Standing` as a plain tuple, which is several times quicker to build.
 Key = tuple[State, int, int, int]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
-from bot.core.forecast_chain import Budget, Chain, Edge, Move, Standing, State
+from bot.core.forecast.chain import Budget, Chain, Edge, Move, Standing, State
 from bot.core.rolls import NextFace, Roll
 
 R = TypeVar("R")

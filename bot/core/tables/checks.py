@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from bot.core.errors import Refusal
-from bot.core.table_cells import looks_like_date, tidy
-from bot.core.table_faces import show_faces
-from bot.core.table_limits import (
+from bot.core.tables import Column, Row, Table, TableSpec
+from bot.core.tables.cells import looks_like_date, tidy
+from bot.core.tables.faces import show_faces
+from bot.core.tables.limits import (
     MAX_BYTES,
     MAX_DIE,
     MAX_NAME,
@@ -15,8 +16,7 @@ from bot.core.table_limits import (
     TOO_LARGE,
     TOO_MANY_ROWS,
 )
-from bot.core.table_writer import write_table
-from bot.core.tables import Column, Row, Table, TableSpec
+from bot.core.tables.writer import write_table
 from bot.core.text import escape, quote
 
 DATE_CURE = "A spreadsheet may have turned it into a date: format the column as text and retype it."

@@ -5,12 +5,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.core.table_cells import tidy, unguard
-from bot.core.table_faces import named_die, read_faces
-from bot.core.table_headers import PREAMBLE, find_header, heading_key, is_title, read_header
-from bot.core.table_lines import Record
-from bot.core.table_records import Grid
 from bot.core.tables import Column, TableSpec
+from bot.core.tables.cells import tidy, unguard
+from bot.core.tables.faces import named_die, read_faces
+from bot.core.tables.headers import PREAMBLE, find_header, heading_key, is_title, read_header
+from bot.core.tables.lines import Record
+from bot.core.tables.records import Grid
 from bot.core.text import listing
 
 _SAMPLE = 100

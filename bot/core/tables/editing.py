@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from bot.core.errors import Refusal
-from bot.core.table_cells import tidy
-from bot.core.table_checks import check_table, check_texts, check_whole, parse_cells
-from bot.core.table_faces import read_faces, show_faces
-from bot.core.table_limits import MAX_ROWS, TOO_MANY_ROWS
-from bot.core.table_writer import write_table
 from bot.core.tables import Row, Table, TableSpec
+from bot.core.tables.cells import tidy
+from bot.core.tables.checks import check_table, check_texts, check_whole, parse_cells
+from bot.core.tables.faces import read_faces, show_faces
+from bot.core.tables.limits import MAX_ROWS, TOO_MANY_ROWS
+from bot.core.tables.writer import write_table
 from bot.core.text import escape, fold, listing, match, quote, spell_key
 
 __all__ = ["check_table", "edit_table", "row_details", "write_table"]
