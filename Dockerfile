@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
 RUN pip install --no-cache-dir uv==0.13.15
-ENV UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never UV_PROJECT_ENVIRONMENT=/opt/bot
+ENV UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never UV_PROJECT_ENVIRONMENT=/opt/bot
 WORKDIR /source
 # The dependencies have their own layer, so that a change to the bot does not fetch them again.
 COPY pyproject.toml uv.lock ./

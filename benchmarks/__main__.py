@@ -16,7 +16,7 @@ from bot.runner import warm_up
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks", description="Measure the bot's speed.")
-    parser.add_argument("--quick", action="store_true", help="smaller sizes, for under 40 s")
+    parser.add_argument("--quick", action="store_true", help="the three ratios, at smaller sizes")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument(
         "--postgres",
@@ -24,18 +24,17 @@ def _arguments() -> argparse.Namespace:
         default=os.environ.get("TEST_POSTGRES_URL"),
         help="also measure in scratch databases on this server (default: $TEST_POSTGRES_URL)",
     )
-    parser.add_argument(
-        "--only", nargs="+", choices=suite.PARTS, default=suite.PARTS, help="run these parts alone"
-    )
+    parser.add_argument("--only", nargs="+", choices=suite.PARTS, help="run these parts alone")
     return parser.parse_args()
 
 
 async def _measure(arguments: argparse.Namespace) -> Figures:
     """SQLite's figures are at the top level, and PostgreSQL's under its name."""
     sizes, start = suite.QUICK if arguments.quick else suite.FULL, perf_counter()
-    figures = await suite.run(None, sizes, arguments.only)
+    parts = arguments.only or (suite.QUICK_PARTS if arguments.quick else suite.PARTS)
+    figures = await suite.run(None, sizes, parts)
     if arguments.postgres:
-        figures["postgresql"] = await suite.run(arguments.postgres, sizes, arguments.only)
+        figures["postgresql"] = await suite.run(arguments.postgres, sizes, parts)
     figures["sizes"] = asdict(sizes)
     figures["run"] = {
         "python": platform.python_version(),

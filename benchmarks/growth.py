@@ -15,7 +15,7 @@ from bot.service import views
 from bot.service.caller import Caller
 from bot.store.schema import entries
 
-_WARM_UP = 10
+_WARM_UP = 5
 Times = dict[str, list[float]]
 
 

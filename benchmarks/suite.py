@@ -8,7 +8,8 @@ from benchmarks.scratch import scratch
 from benchmarks.template import CASTS, template
 from benchmarks.timing import Figures, require
 
-PARTS = ("cast", "dawn", "rush", "footprint", "growth", "reckoning")
+QUICK_PARTS = ("cast", "dawn", "growth")
+PARTS = (*QUICK_PARTS, "rush", "footprint", "reckoning")
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class Sizes:
 
 
 FULL = Sizes(casts=1000, dawn_campaigns=20_000, ledger_entries=1_000_000, growth_rounds=200)
-QUICK = Sizes(casts=250, dawn_campaigns=1000, ledger_entries=50_000, growth_rounds=50)
+# Below 50,000 entries, the shorter ledger would not fill a chart, and its history would do less.
+QUICK = Sizes(casts=200, dawn_campaigns=1000, ledger_entries=50_000, growth_rounds=30)
 
 
 async def run(postgres: str | None, sizes: Sizes, parts: Collection[str]) -> Figures:
