@@ -98,12 +98,22 @@ def _interleaved(rows: list[Row], size: int, ledgers: int) -> Iterator[tuple[int
     return ((copy, row, n) for copy in range(ledgers) for row in rows for n in range(1, size + 1))
 
 
+def _distinct_codes() -> Iterator[str]:
+    """Among a million codes, two are usually the same."""
+    seen = set()
+    while True:
+        if (code := new_code()) not in seen:
+            seen.add(code)
+            yield code
+
+
 def _entries(template: Template, size: int, ledgers: int) -> Iterator[Row]:
+    codes = _distinct_codes()
     for number, (copy, row, n) in enumerate(_interleaved(template.rows[entries], size, ledgers), 1):
         yield row | {
             "id": number,
             "campaign_id": n,
-            "code": new_code(),
+            "code": next(codes),
             "actor_id": _member(n, row["actor_id"]),
             "interaction_id": row["actor_id"] and 10**17 + number,
             "dawn_date": row["dawn_date"] and f"{row['dawn_date']}/{copy}",
