@@ -19,7 +19,7 @@ VORNHEIM = System[VornheimSheet](
     # Memory is dated, so a new day refreshes it with no change to the sheet.
     dawn=lambda scene: None,
     adjust=demon.adjust,
-    settle=lambda scene, before: None,
+    settle=demon.settle,
     track=lambda sheet: 0,
     figures=consequences.figures,
     effects=consequences.effects,

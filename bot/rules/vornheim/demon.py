@@ -10,7 +10,7 @@ from bot.core.scene import Scene, mark_from
 from bot.rules.death import ask_about_death
 from bot.rules.vornheim import events
 from bot.rules.vornheim.risk import casting_check, risk
-from bot.rules.vornheim.sheet import ABILITIES, HIT_POINTS, Loss, VornheimSheet
+from bot.rules.vornheim.sheet import ABILITIES, HIT_POINTS, MORSELS, Loss, VornheimSheet
 from bot.rules.vornheim.tables import MUTATIONS
 
 Caster = Scene[VornheimSheet]
@@ -82,6 +82,15 @@ def adjust(scene: Caster, points: int) -> None:
     scene.set_score(max(0, scene.sheet.score + points))
 
 
+def settle(scene: Caster, before: VornheimSheet | None) -> None:
+    """A base that is given late, or lowered, may be no more than what is already lost."""
+    if before is None or scene.sheet.has("dead"):
+        return
+    for morsel in MORSELS:
+        if scene.sheet.left(morsel) == 0 and before.left(morsel) != 0:
+            _eaten_away(scene, morsel)
+
+
 def _mutate(scene: Caster) -> None:
     table = scene.world.tables[MUTATIONS.name]
     number = scene.roll(Sum("Mutation", table.size, flavour=True))
@@ -95,4 +104,8 @@ def _devour(scene: Caster, morsel: str, spell_level: int) -> None:
     sheet.losses = (*others, Loss(morsel, sheet.lost(morsel) + points))
     scene.tell(events.Devoured(morsel, points, sheet.left(morsel)))
     if sheet.left(morsel) == 0:
-        ask_about_death(scene, f"the demon has eaten their {morsel} down to 0")
+        _eaten_away(scene, morsel)
+
+
+def _eaten_away(scene: Caster, morsel: str) -> None:
+    ask_about_death(scene, f"the demon has eaten their {morsel} down to 0")

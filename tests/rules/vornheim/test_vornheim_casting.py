@@ -130,6 +130,28 @@ def test_at_0_the_gm_is_asked_whether_the_character_dies(fields, dice):
     assert zak.sheet.has("dead")
 
 
+@pytest.mark.parametrize(("field", "dice"), [("hp", "4"), ("intelligence", "1 2")])
+@pytest.mark.parametrize("known", [None, 9])
+def test_an_edit_that_leaves_0_asks_the_gm_once(field, dice, known):
+    zak = caster(**{field: known})
+    zak.do("cast", level=3, dice=f"1 1 {dice} 3")
+    zak.edit(**{field: 4})
+    assert zak.sheet.decisions == ()
+    assert "Mortal danger" in zak.edit(**{field: 3})
+    zak.decide("Spare")
+    zak.edit(level=2, **{field: 2})
+    assert zak.sheet.decisions == ()
+
+
+def test_editing_the_dead_asks_nothing():
+    zak = caster(hp=1)
+    zak.do("cast", level=3, dice="1 1 1 2 3")
+    zak.do("cast", level=1, dice="1 1 4")
+    zak.decide("Confirm")
+    zak.edit(intelligence=3)
+    assert zak.sheet.decisions == ()
+
+
 def test_the_gm_can_make_the_demon_feed_but_not_give_back():
     zak = caster()
     zak.adjust(2, dice="4 6 12")
