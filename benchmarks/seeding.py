@@ -115,6 +115,7 @@ def _entries(template: Template, size: int, ledgers: int) -> Iterator[Row]:
             "campaign_id": n,
             "code": next(codes),
             "actor_id": _member(n, row["actor_id"]),
+            "roller_id": _member(n, row["roller_id"]),
             "interaction_id": row["actor_id"] and 10**17 + number,
             "dawn_date": row["dawn_date"] and f"{row['dawn_date']}/{copy}",
         }

@@ -63,6 +63,9 @@ class Click:
     async def on_cancel(self, code: str) -> None:
         await self.do(prompts.answer, code, None, source=Source.SPENT)
 
+    async def on_odds(self, code: str) -> None:
+        await self.do(prompts.review, code)
+
     async def on_enter(self, code: str, choice: str) -> None:
         """The form has the button's own id, so its answer comes back here."""
         if self.interaction.type is discord.InteractionType.modal_submit:

@@ -56,7 +56,7 @@ class Spell:
     level: int
     # Whatever else a system remembers of a spell, such as its colour.
     note: str = ""
-    # A GM cast it in secret, so not even the character's player is offered it.
+    # The secret of a GM or a former player, so the character's player is not offered it.
     gm_only: bool = field(default=False, compare=False)
 
 

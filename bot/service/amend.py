@@ -30,6 +30,7 @@ async def amend(seat: Seat, request: Request) -> Commit:
     character = seat.keyed(first.key or "")
     request = request.but(options=asked | {"entry": entry.code}, character=None)
     draft = Draft(seat, "amend", secret=entry.secret)
+    draft.entry.roller_id = entry.roller_id
     # An earlier amendment's own reversal stands, or the first result would come back.
     result = [part for part in entry.changes if not (part.reversal or part.undone_by)]
     await take_back(draft, entry, result, request)

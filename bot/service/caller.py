@@ -42,6 +42,8 @@ class Request(BaseModel):
     modifier: int = 0
     dice: str | None = None
     secret: bool = False
+    # The secret is a player's, and stays so when a GM answers for them or amends it.
+    by_player: bool = False
     answers: tuple[str, ...] = ()
     # Rolls already made, as the ledger packs them.
     kept: tuple[list[Any], ...] = ()

@@ -150,13 +150,17 @@ async def transfer(
 ) -> Report:
     async with writing(database, caller) as seat:
         character, draft = seat.acting(typed), Draft(seat, "edit")
+        patch: Fields = {"owner": None}
         if player is None:
             seat.require_gm("leave a character with no `player`")
-            draft.alter(character, events.Transferred(False), owner=None)
         else:
-            owner = await _enrol(seat, player)
-            draft.alter(character, events.Transferred(True), owner=owner.id, npc=None)
+            patch = {"owner": (await _enrol(seat, player)).id, "npc": None}
             draft.report.notes.append(f"Now played by **{escape(player.name)}**.")
+        if patch["owner"] != character.fields.get("owner"):
+            # What one player cast in secret is not for the next to know.
+            spells = character.fields.get("secret_spells", ())
+            patch["secret_spells"] = [spell | {"gm_only": True} for spell in spells] or None
+        draft.alter(character, events.Transferred(player is not None), **patch)
         return await draft.commit()
 
 

@@ -90,6 +90,8 @@ class Draft:
     async def commit(self) -> Report:
         seat, entry = self.seat, self.entry
         entry.actor = await seat.enrolled()
+        if entry.secret:
+            entry.roller_id = entry.roller_id or seat.answers_for or entry.actor.id
         for character, fields in self.altered.items():
             character.fields = fields
         before, seat.campaign.state = seat.campaign.state, self.state

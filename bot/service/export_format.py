@@ -105,6 +105,7 @@ class EntryPart(Part):
     day: Count
     actor: int | None = None
     secret: bool = False
+    roller: int | None = None
     changes: Annotated[list[ChangePart], Field(min_length=1)]
 
 

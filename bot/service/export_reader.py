@@ -179,6 +179,8 @@ class _Checker:
         for entry in reversed(file.ledger):
             with _checking(f"entry `{entry.code}`"):
                 self._member(entry.actor)
+                self._member(entry.roller)
+                _require(entry.secret or not entry.roller, "a roller, though it is not secret")
                 for change in reversed(entry.changes):
                     self._change(change)
         file.tables = self.tables

@@ -126,6 +126,7 @@ def _entry(entry: Entry, codes: dict[int, str], place: Renumber) -> dict[str, An
         "day": entry.day,
         "actor": place(entry.actor.id if entry.actor else None),
         "secret": entry.secret,
+        "roller": place(entry.roller_id),
         "changes": [_change(change, codes, place) for change in entry.changes],
     }
 

@@ -116,6 +116,7 @@ async def _add_ledger(
             part.day,
             members[part.actor - 1] if part.actor else None,
             secret=part.secret,
+            roller_id=members[part.roller - 1].id if part.roller else None,
             code=part.code,
         )
         for part in file.ledger

@@ -10,6 +10,7 @@ from bot.service.caller import Caller
 from bot.service.characters import require_room
 from bot.service.draft import Draft, with_sheet
 from bot.service.events import Revealed, Unveiled
+from bot.service.prompts import gamble_in
 from bot.service.results import Notice, OpenDecision, Report, open_decisions
 from bot.service.seat import reading, writing
 from bot.service.telling import told_of
@@ -25,8 +26,8 @@ NOTICES_SHOWN = 200
 @dataclass(frozen=True)
 class Inbox:
     campaign: Campaign
-    # Each with the name of whoever was asked.
-    prompts: list[tuple[str, StoredPrompt]]
+    # Each with the name of whoever was asked, and whether it has odds to show.
+    prompts: list[tuple[str, StoredPrompt, bool]]
     decisions: list[OpenDecision]
     conditions: list[tuple[Character, Condition]]
     notices: list[Entry]
@@ -39,9 +40,10 @@ async def show(database: Database, caller: Caller) -> Inbox:
         connection, campaign = seat.connection, seat.campaign
         names = {m.id: m.name for m in await campaigns.members_of(connection, campaign.id)}
         posts = await outbox.of_campaign(connection, campaign.id)
+        waiting = await prompts.waiting(connection, campaign.id)
         return Inbox(
             campaign,
-            [(names[p.member_id], p) for p in await prompts.waiting(connection, campaign.id)],
+            [(names[p.member_id], p, await gamble_in(seat, p) is not None) for p in waiting],
             [one for c in seat.characters for one in open_decisions(seat.system, c)],
             [
                 (c, held)

@@ -49,7 +49,7 @@ class Play:
             self.world.copy(),
             dice,
             request.modifier,
-            secret=self.character.hidden or (request.secret and self.gm),
+            secret=self.character.hidden or (request.secret and not request.by_player),
             private=request.secret,
             by_gm=self.gm,
             answers=(*request.answers, *answers),
@@ -101,6 +101,8 @@ def prepare(seat: Seat, request: Request, draft: Draft | None = None) -> Play:
     request = request.but(
         action=action.name, options=given, key=character.key, character=None, system=None
     )
+    if request.secret and not seat.gm:
+        request = request.but(by_player=True)
     world = World(draft.state, seat.world.defaults, seat.world.tables) if draft else seat.world
     sheets = {other.key: seat.sheet_as_seen(other) for other in others}
     options = checked(action.options, given)
@@ -213,7 +215,7 @@ async def cast_again(seat: Seat, request: Request) -> Commit:
     stored = [change.request for change in entry.changes if change.request] if entry else []
     if not stored:
         raise Refusal("That cast is no longer in the history. Use `/cast`.")
-    again = Request.model_validate(stored[0]).but(modifier=0, kept=())
+    again = Request.model_validate(stored[0]).but(modifier=0, kept=(), by_player=False)
     # A choice of button is made afresh, since what was safe then may not be now.
     return await act(seat, again.but(answers=()))
 

@@ -12,7 +12,7 @@ from bot.service import advance, amend, campaigns, characters, play, undo
 from bot.service.caller import Caller, Request
 from bot.service.odds import reckon
 from bot.service.results import Asked, Notice, Outcome
-from bot.service.seat import REPEATED, Seat, without_secrets, writing
+from bot.service.seat import REPEATED, Seat, reading, without_secrets, writing
 from bot.service.staging import ENTER_ROLL, ROLL_FOR_ME, ROLL_THE_REST, Commit, Waiting
 from bot.store import ledger, prompts
 from bot.store.engine import Database
@@ -32,6 +32,7 @@ OPS: dict[str, Callable[[Seat, Request], Awaitable[Commit]]] = {
 CANCEL = "Cancel"
 _CHANGED = "**Things have changed since this was asked, so nothing was done.** Look again:"
 _GO_ON = "Go on"
+_GONE = "That has already been answered, or asked again since."
 
 
 async def perform(database: Database, caller: Caller, request: Request) -> Outcome:
@@ -49,22 +50,46 @@ async def answer(
     return await _with_odds(outcome)
 
 
-async def _attempt(seat: Seat, request: Request, asker: int | None = None) -> Outcome:
+async def review(database: Database, caller: Caller, code: str) -> Outcome:
+    """Show a GM a waiting prompt, with its odds as things stand."""
+    async with reading(database, caller) as seat:
+        seat.require_gm()
+        waiting = await prompts.waiting(seat.connection, seat.campaign.id)
+        prompt = next((one for one in waiting if one.code == code), None)
+        if prompt is None:
+            raise Refusal(_GONE)
+        now = await gamble_in(seat, prompt)
+    if now is None:
+        return Asked(prompt)
+    return await _with_odds(Asked(replace(prompt, about=list(now.about)), "", now.reckon, now.risk))
+
+
+async def gamble_in(seat: Seat, prompt: StoredPrompt) -> Waiting | None:
+    """What a prompt would ask now, if that has odds."""
+    request = Request.model_validate(prompt.request)
+    if request.op in ("act", "amend"):
+        with suppress(Refusal):
+            now = await _rehearse(seat, request)
+            return now if now and now.reckon else None
+    return None
+
+
+async def _attempt(seat: Seat, request: Request) -> Outcome:
     try:
         commit = await OPS[request.op](seat, request)
     except Waiting as waiting:
-        return await _ask(seat, waiting, asker)
+        return await _ask(seat, waiting)
     return await commit()
 
 
-async def _ask(seat: Seat, waiting: Waiting, asker: int | None, remark: str = "") -> Asked:
+async def _ask(seat: Seat, waiting: Waiting, remark: str = "") -> Asked:
     caller, connection = seat.caller, seat.connection
     if caller.interaction_id and await ledger.has_interaction(connection, caller.interaction_id):
         raise Refusal(REPEATED)
     prompt = StoredPrompt(
         new_code(),
         seat.campaign.id,
-        asker or (await seat.enrolled()).id,
+        seat.answers_for or (await seat.enrolled()).id,
         (waiting.character and waiting.character.id) or None,
         caller.interaction_id,
         waiting.request.stored(),
@@ -100,21 +125,22 @@ def _fingerprint(seat: Seat, waiting: Waiting) -> str:
 async def _answer(seat: Seat, code: str, choice: int | None, faces: str | None) -> Outcome:
     prompt = await prompts.take(seat.connection, seat.campaign.id, code)
     if prompt is None or (choice is not None and not 0 <= choice < len(prompt.choices)):
-        raise Refusal("That has already been answered, or asked again since.")
+        raise Refusal(_GONE)
     if not (seat.member and seat.member.id == prompt.member_id):
         seat.require_gm("answer for someone else")
     if choice is None:
         if half_rolled(prompt):
             seat.require_gm("cancel once dice have been rolled")
         return Notice("Cancelled. Nothing changed.")
+    seat.answers_for = prompt.member_id
     request = Request.model_validate(prompt.request)
     chosen = prompt.choices[choice]
     about = [*prompt.about[:1], "This no longer needs that answer. Go on with it?"]
     unneeded = Waiting(request, about, (_GO_ON,), _character_of(seat, prompt))
     now = await _rehearse(seat, request) or unneeded
     if _fingerprint(seat, now) != prompt.fingerprint:
-        return await _ask(seat, now, prompt.member_id, _CHANGED)
-    return await _attempt(seat, _answered(request, chosen, faces), prompt.member_id)
+        return await _ask(seat, now, _CHANGED)
+    return await _attempt(seat, _answered(request, chosen, faces))
 
 
 def _character_of(seat: Seat, prompt: StoredPrompt) -> Character | None:

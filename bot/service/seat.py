@@ -37,6 +37,8 @@ class Seat:
     # To read. A rule is given a copy.
     world: World
     characters: list[Character]
+    # The member whose prompt the caller is answering.
+    answers_for: int | None = None
 
     @property
     def system(self) -> System[Any]:

@@ -127,7 +127,7 @@ async def entry(database: Database, caller: Caller, typed: str) -> HistoryPage:
 
 
 def _may_read(seat: Seat, entry: Entry, change: Change) -> bool:
-    own = entry.secret and entry.actor is not None and entry.actor.user_id == seat.caller.user_id
+    own = seat.member is not None and entry.roller_id == seat.member.id
     return (seat.gm or change.public or own) and bool(events_of(change, secrets=seat.gm))
 
 

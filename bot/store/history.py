@@ -22,15 +22,16 @@ _CHANGE = (
     "id",
     "undone_by",
 )
+_BY_ACTOR = members.c.id == entries.c.actor_id
 _JOINED = (
     select(
-        *entries.c["id", "campaign_id", "code", "kind", "at", "day", "secret"],
+        *entries.c["id", "campaign_id", "code", "kind", "at", "day", "secret", "roller_id"],
         *MEMBER_COLUMNS,
         changes.c.character_id,
         *changes.c[_CHANGE],
     )
     .join_from(changes, entries, entries.c.id == changes.c.entry_id)
-    .outerjoin(members, members.c.id == entries.c.actor_id)
+    .outerjoin(members, _BY_ACTOR)
 )
 _IN_FORCE = and_(changes.c.undone_by.is_(None), ~changes.c.reversal)
 
@@ -44,16 +45,24 @@ async def _read(
     """Changes refer to the `loaded` characters where they can, so that edits meet one record."""
     rows = (await connection.execute(query)).all()
     known = {character.id: character for character in loaded}
-    known |= await character_store.by_ids(connection, {r[12] for r in rows} - {None, *known})
+    known |= await character_store.by_ids(connection, {r[13] for r in rows} - {None, *known})
     found: dict[int, Entry] = {}
     for row in rows:
-        entry_id, campaign_id, code, kind, at, day, secret = row[:7]
+        entry_id, campaign_id, code, kind, at, day, secret, roller_id = row[:8]
         if entry_id not in found:
-            actor = Member(*row[7:12]) if row[7] else None
+            actor = Member(*row[8:13]) if row[8] else None
             found[entry_id] = Entry(
-                campaigns[campaign_id], kind, at, day, actor, secret=secret, code=code, id=entry_id
+                campaigns[campaign_id],
+                kind,
+                at,
+                day,
+                actor,
+                secret=secret,
+                roller_id=roller_id,
+                code=code,
+                id=entry_id,
             )
-        found[entry_id].changes.append(Change(known.get(row[12]), *row[13:]))
+        found[entry_id].changes.append(Change(known.get(row[13]), *row[14:]))
     for entry in found.values():
         entry.changes.sort(key=lambda change: change.id)
     return list(found.values())
@@ -62,7 +71,7 @@ async def _read(
 def _seen_by(member_id: int | None) -> ColumnElement[bool]:
     """What a player may see: public changes and their own secret rolls, of unhidden characters."""
     hidden = select(characters.c.hidden).where(characters.c.id == changes.c.character_id)
-    own = and_(entries.c.secret, entries.c.actor_id == (member_id or 0))
+    own = entries.c.roller_id == (member_id or 0)
     return and_(or_(changes.c.public, own), ~func.coalesce(hidden.scalar_subquery(), False))
 
 
@@ -134,7 +143,7 @@ class History:
         """Who made each of these entries."""
         if not entry_ids:
             return {}
-        query = select(entries.c.id, members.c.name).join_from(entries, members)
+        query = select(entries.c.id, members.c.name).join_from(entries, members, _BY_ACTOR)
         rows = await self._connection.execute(query.where(entries.c.id.in_(entry_ids)))
         return {row.id: row.name for row in rows}
 
@@ -155,7 +164,11 @@ class History:
     async def about(self, member_id: int) -> list[Entry]:
         """What a member did, or what befell their characters, as far as a player may see it."""
         owned = select(characters.c.id).where(characters.c.owner == member_id)
-        theirs = or_(entries.c.actor_id == member_id, changes.c.character_id.in_(owned))
+        theirs = or_(
+            entries.c.actor_id == member_id,
+            entries.c.roller_id == member_id,
+            changes.c.character_id.in_(owned),
+        )
         return await self._find(
             self._of().where(theirs, _seen_by(member_id)).order_by(changes.c.id)
         )

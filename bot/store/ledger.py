@@ -49,6 +49,7 @@ async def add_entries(connection: AsyncConnection, written: Sequence[Entry]) -> 
             "day": entry.day,
             "at": entry.at,
             "secret": entry.secret,
+            "roller_id": entry.roller_id,
         }
         for entry in written
     ]

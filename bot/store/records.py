@@ -107,6 +107,8 @@ class Entry:
     interaction_id: int | None = None
     dawn_date: str | None = None
     secret: bool = False
+    # The member whose secret it is.
+    roller_id: int | None = None
     changes: list[Change] = field(default_factory=list)
     code: str = field(default_factory=new_code)
     id: int = 0

@@ -136,10 +136,13 @@ entries = Table(
     Column("dawn_date", Text),
     _needs("day", Integer),
     _needs("at", BigInteger),
-    # For the actor and the GMs alone.
+    # For its roller and the GMs alone.
     _needs("secret", Boolean),
+    # Whose secret it is. A GM who answers for a player, or amends their cast, is only the actor.
+    Column("roller_id", Id, ForeignKey("members.id", ondelete="SET NULL")),
     UniqueConstraint("campaign_id", "code"),
     _partial("actor_id", where="actor_id IS NOT NULL"),
+    _partial("roller_id", where="roller_id IS NOT NULL"),
     _partial("interaction_id", where="interaction_id IS NOT NULL", unique=True),
     _partial("campaign_id", "dawn_date", where="dawn_date IS NOT NULL", unique=True),
 )

@@ -41,10 +41,10 @@ def _items(inbox: Inbox) -> Iterator[tuple[list[str], Row]]:
     if campaign.trouble:
         waiting = f"{count(inbox.unposted, 'post')} will go out once that is mended."
         yield [f"⚠ {campaign.trouble} {waiting}"], [button("Try again", "repost", campaign.id)]
-    for name, prompt in inbox.prompts:
+    for name, prompt, has_odds in inbox.prompts:
         yield (
             [f"Waiting for {escape(name)}, since <t:{prompt.at}:R>:", *prompt.about],
-            prompt_row(prompt),
+            prompt_row(prompt) + [button("Odds", "odds", campaign.id, prompt.code)] * has_odds,
         )
     for waiting_decision in sorted(inbox.decisions, key=lambda one: one.kind.kind != "death"):
         yield [waiting_decision.question], decision_row(campaign.id, waiting_decision)

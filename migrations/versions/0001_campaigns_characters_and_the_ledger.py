@@ -168,8 +168,12 @@ def upgrade() -> None:
         sa.Column("day", sa.Integer(), nullable=False),
         sa.Column("at", sa.BigInteger(), nullable=False),
         sa.Column("secret", sa.Boolean(), nullable=False),
+        sa.Column("roller_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
         sa.ForeignKeyConstraint(
             ["actor_id"], ["members.id"], name=op.f("fk_entries_actor_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["roller_id"], ["members.id"], name=op.f("fk_entries_roller_id"), ondelete="SET NULL"
         ),
         sa.ForeignKeyConstraint(
             ["campaign_id"],
@@ -187,6 +191,13 @@ def upgrade() -> None:
             unique=False,
             sqlite_where=sa.text("actor_id IS NOT NULL"),
             postgresql_where=sa.text("actor_id IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entries_roller_id"),
+            ["roller_id"],
+            unique=False,
+            sqlite_where=sa.text("roller_id IS NOT NULL"),
+            postgresql_where=sa.text("roller_id IS NOT NULL"),
         )
         batch_op.create_index(
             batch_op.f("ix_entries_campaign_id_dawn_date"),

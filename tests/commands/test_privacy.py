@@ -80,7 +80,7 @@ async def test_a_player_gets_their_own_data_and_no_secret_and_can_erase_it(game,
     assert json.loads(await held_about(game, ANA))["campaigns"] == []
 
     assert "a former member" in await whole_history(game)
-    assert [name for name, _ in (await game.use(inbox.show)).prompts] == ["bo"]
+    assert [name for name, *_ in (await game.use(inbox.show)).prompts] == ["bo"]
     for parcel in await posts.collect(game.database, game.now, None):
         assert "Mira" not in str(parcel_reply(parcel, secrets=True))
     await dawn(game)

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bot.core.errors import Refusal
+from bot.service import prompts
 from bot.service.results import Report
 from tests.game import ANA, BO
 
@@ -169,3 +170,34 @@ async def test_cast_again_never_rolls_red_dice_unasked(server, offer):
     cast = (await server.ana.click("Red Dice", offer)).public
     assert "Red Dice" in (await server.ana.click("Cast again", cast)).buttons
     assert (await server.sheet("Odo"))["pool"] == 1
+
+
+async def test_the_gm_can_see_the_odds_before_answering_for_a_player(ashes, asked):
+    await ashes.ana("/pathfinder edit will:4")
+    stale = await ashes.gm.click("Odds", await ashes.gm("/gm inbox"))
+    assert "35% Will fails (DC 12)" in stale
+    assert "Things have changed" in await ashes.gm.click("Confirm", stale)
+    shown = await ashes.gm.click("Odds", await ashes.gm("/gm inbox"))
+    assert shown.private
+    assert "35% Will fails (DC 12)" in shown
+    assert not await dead(ashes)
+    await ashes.gm.click("Confirm", shown)
+    assert await dead(ashes)
+
+
+async def test_only_a_prompt_with_a_risk_has_odds_in_the_inbox(server, offer):
+    await server.ana("/character delete")
+    inbox = await server.gm("/gm inbox")
+    (label,) = [label for label in inbox.buttons if label.startswith("Odds")]
+    assert "16.7%" in await server.gm.click(label, inbox)
+    await server.ana.click("Red Dice", offer)
+    assert "already been answered" in await server.gm.click(label, inbox)
+
+
+async def test_a_player_cannot_look_at_a_prompt_as_the_gm_does(game):
+    await game.found("reddice")
+    await game.create(slots="1")
+    await game.act("/cast", level=1)
+    offer = await game.act("/cast", level=1, secret=True)
+    with pytest.raises(Refusal, match="Only a GM"):
+        await game.use(prompts.review, offer.prompt.code, by=BO)

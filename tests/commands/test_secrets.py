@@ -160,3 +160,58 @@ async def test_a_secret_condition_is_the_gms_alone(ashes):
     assert "cursed" not in await ashes.ana("/sheet")
     assert await ashes.ana.offers("/gm condition character:Mira", "name") == []
     assert (await ashes.gm("/gm condition character:Mira name:cursed on:false")).private
+
+
+async def test_a_new_player_is_not_offered_the_former_players_secret_spells(ashes):
+    await ashes.ana('/cast spell:"Soul Hook" level:2 dice:20 secret:true')
+    await ashes.gm("/character transfer character:Mira player:ana")
+    assert "Soul Hook" in await ashes.ana.offers("/cast", "spell", "Soul")
+    await ashes.gm("/character transfer character:Mira player:bo")
+    assert "Soul Hook" not in await ashes.bo.offers("/cast", "spell", "Soul")
+    assert "Soul Hook" in await ashes.gm.offers("/cast character:Mira", "spell", "Soul")
+    await ashes.gm("/gm undo")
+    assert "Soul Hook" in await ashes.ana.offers("/cast", "spell", "Soul")
+
+
+async def test_a_players_secret_cast_stays_theirs_when_a_gm_amends_it(ashes):
+    await ashes.ana('/cast spell:"Soul Hook" level:2 dice:8 secret:true')
+    await ashes.gm("/gm amend level:3")
+    amended = await ashes.gm("/gm amend level:4")
+    assert amended.private
+    assert "Soul Hook (level 4)" in await ashes.ana("/history")
+    assert "vs DC 14" in await ashes.ana(f"/history entry:{amended.code}")
+    assert b"vs DC 14" in await (await ashes.ana("/privacy export")).file()
+    assert "Soul Hook" in await ashes.ana.offers("/cast", "spell", "Soul")
+    await ashes.gm("/character transfer character:Mira player:bo")
+    assert "vs DC 14" in await ashes.ana("/history")
+    assert "Soul Hook" not in await ashes.bo("/history")
+    assert "no entry" in await ashes.bo(f"/history entry:{amended.code}")
+
+
+async def test_a_players_secret_cast_stays_theirs_when_a_gm_answers_for_them(ashes):
+    await ashes.gm("/campaign set setting:dice value:ask")
+    await ashes.ana('/cast spell:"Soul Hook" level:2 secret:true')
+    cast = await ashes.gm.click("Roll the rest", await ashes.gm("/gm inbox"))
+    assert not cast.public
+    assert "Soul Hook" in await ashes.ana("/history")
+    assert "Soul Hook" not in await ashes.bo("/history")
+
+
+async def test_an_import_keeps_whose_secret_an_amended_cast_is(ashes):
+    await ashes.ana('/cast spell:"Soul Hook" level:2 dice:8 secret:true')
+    await ashes.gm("/gm amend level:4")
+    file = await (await ashes.gm("/campaign export")).file()
+    await ashes.gm("/campaign import", ashes.annex, file=("ashes.json", file))
+    assert "vs DC 14" in await ashes.ana("/history", ashes.annex)
+    assert "Soul Hook" not in await ashes.bo("/history", ashes.annex)
+
+
+async def test_a_gms_own_secret_cast_is_still_theirs_alone_when_amended_or_repeated(ashes):
+    await ashes.ana("/cast spell:Fireball dice:20 secret:true")
+    amended = await ashes.gm("/gm amend modifier:1")
+    again = await ashes.gm.click("Cast again", amended)
+    corrected = await ashes.gm("/gm amend modifier:2")
+    history = await ashes.ana("/history")
+    assert amended.code in history
+    assert again.code not in history
+    assert corrected.code not in history

@@ -78,7 +78,7 @@ async def test_a_released_database_is_migrated_shown_played_on_and_undone(releas
             await game.use(days.pause, True)
         for game in games:
             seat = await game.seat()
-            (_, waiting), *_ = (await game.use(inbox.show)).prompts
+            (_, waiting, _), *_ = (await game.use(inbox.show)).prompts
             await game.use(prompts.answer, waiting.code, 0, by=BO)
             assert "Kit" not in (await game.seat()).roster()
             await undo(game)
