@@ -6,13 +6,14 @@ from typing import Any
 from bot.core.errors import Refusal
 from bot.core.events import Dawned, Told, words
 from bot.core.resolve import take_dawn
+from bot.core.rolls import Rolled
 from bot.core.scene import Scene
 from bot.service import events
 from bot.service.caller import Request
 from bot.service.draft import Draft, patched, with_sheet
 from bot.service.play import named_list
 from bot.service.seat import Seat
-from bot.service.staging import Commit, Waiting, dice_for, play_out
+from bot.service.staging import Commit, Waiting, dice_for, packed, play_out, rolls_in
 from bot.store.records import Character
 
 ADVANCE_LIMIT = 365
@@ -39,10 +40,20 @@ def _advance(seat: Seat, request: Request, days: int) -> Draft:
         if c.key not in resting
     }
     told: dict[Character, list[Told]] = {character: [] for character in scenes}
-    for _ in range(days):
+    rolled = _rolled_so_far(request)
+    for day in range(days):
         for character, scene in scenes.items():
-            if scene.sheet.in_play:
+            if not scene.sheet.in_play:
+                continue
+            dawn = f"{day} {character.key}"
+            dice.kept, dice.thrown = rolled.pop(dawn, []), []
+            try:
                 told[character] += _one_dawn(scene, request, character, headed=days > 1)
+            except Waiting as waiting:
+                rolled[dawn] = dice.thrown + dice.kept
+                waiting.request = _keeping(waiting.request, rolled)
+                raise
+            rolled[dawn] = dice.thrown + dice.kept
         world.state["day"] = world.day + 1
     draft.record_world(world.state, [Told(events.Advanced(days))])
     # Everyone gets a change, even an empty one: what they do next rests on these days.
@@ -58,6 +69,20 @@ def _advance(seat: Seat, request: Request, days: int) -> Draft:
         # In public, this would show how many secret rolls there were.
         draft.report.asides.append(words(events.NotNeeded(dice.typed.rest)))
     return draft
+
+
+def _rolled_so_far(request: Request) -> dict[str, list[Rolled]]:
+    """By day and character, so that no die changes hands if a sheet changes during a prompt."""
+    rolled: dict[str, list[Rolled]] = {}
+    for dawn, roll in zip(request.options.get("dawns", ()), rolls_in(request.kept), strict=True):
+        rolled.setdefault(dawn, []).append(roll)
+    return rolled
+
+
+def _keeping(request: Request, rolled: dict[str, list[Rolled]]) -> Request:
+    dawns = [dawn for dawn, rolls in rolled.items() for _ in rolls]
+    kept = packed(roll for rolls in rolled.values() for roll in rolls)
+    return request.but(options=request.options | {"dawns": dawns}, kept=kept)
 
 
 def _one_dawn(

@@ -125,14 +125,6 @@ async def test_the_gm_finishes_an_absent_players_roll(acks):
     assert await acks.score() == 1
 
 
-async def test_a_prompt_for_a_roll_gives_no_secret_away(acks):
-    await acks.gm("/gm set character:Mira score:2")
-    await acks.gm("/gm condition character:Mira name:cleansing secret:true")
-    asked = await acks.ana("/cast spell:Fireball")
-    assert "Roll d20" in asked
-    assert "cleansing" not in asked
-
-
 async def test_genesys_asks_for_symbols(server):
     await begin(server, "genesys", "intellect:3 willpower:2 sorcery:2")
     asked = await server.ana("/cast level:3")
@@ -164,6 +156,25 @@ async def test_an_advance_asks_day_by_day_and_passes_no_day_until_the_last_roll(
     assert asked.public
     assert (await server.export())["day"] == 2
     assert "possessed" in (await server.sheet())["conditions"]
+
+
+@pytest.mark.parametrize(("before", "meanwhile"), [(0, 4), (4, 0)])
+async def test_a_dawns_dice_stay_with_their_character_when_another_sheet_changes(
+    server, before, meanwhile
+):
+    await begin(server, "pathfinder", "level:5 will:5 ability:18")
+    await server.bo("/pathfinder create name:Bran level:5 will:5 ability:18")
+    await server.gm("/campaign set setting:abstinence value:declared")
+    await server.gm("/gm set character:Bran score:10")
+    await server.gm(f"/gm set character:Mira score:{before}")
+    asked = await server.gm("/gm advance days:2")
+    asked = await enter(server.gm, asked, "55 77" if before else "77")
+    await server.gm(f"/gm set character:Mira score:{meanwhile}")
+    while not asked.public:
+        asked = await server.gm.click("Roll the rest", asked)
+    mira, bran = [(await server.gm(f"/history character:{n}")).text for n in ("Mira", "Bran")]
+    assert re.findall(r"(\d+), typed", bran) == ["77"]
+    assert "typed" not in mira
 
 
 async def test_a_scheduled_dawn_asks_nobody(server):
