@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.core.errors import Refusal
 from bot.core.events import Told
-from bot.core.text import count, escape, quote
+from bot.core.text import count, escape, fold, quote
 from bot.service.caller import Request
 from bot.service.characters import require_room
 from bot.service.differences import differences
@@ -13,7 +13,8 @@ from bot.service.events import FigureChanged, Reinstated, Undid
 from bot.service.seat import Seat
 from bot.service.staging import Commit, confirm
 from bot.service.telling import DAWN_KINDS, gist, summary
-from bot.store.records import Change, Entry, Fields
+from bot.store import characters
+from bot.store.records import Change, Character, Entry, Fields
 
 Part = tuple[Entry, Change]
 _LISTED = 10
@@ -35,7 +36,7 @@ def no_entry(typed: str) -> Refusal:
 async def undo(seat: Seat, request: Request) -> Commit:
     seat.require_gm()
     whose = seat.keyed(request.key) if request.key else None
-    whose = seat.named(request.character) if request.character else whose
+    whose = await _character(seat, request.character) if request.character else whose
     if typed := request.options.get("entry"):
         entry = await find_entry(seat, typed)
     else:
@@ -43,7 +44,7 @@ async def undo(seat: Seat, request: Request) -> Commit:
         if not latest:
             raise Refusal("There is nothing to undo. A scheduled dawn is undone with `entry:`.")
         entry, whose = await find_entry(seat, latest[0].code), None
-    if whose and all(change.character is not whose for change in entry.changes):
+    if whose and all(_whose(change) != whose.id for change in entry.changes):
         raise Refusal(f"`{entry.code}` is not about **{escape(whose.name)}**. See `/history`.")
     if entry.kind == "redo":
         raise Refusal(f"`{entry.code}` brought another entry back. Undo that entry instead.")
@@ -56,6 +57,14 @@ async def undo(seat: Seat, request: Request) -> Commit:
     draft = Draft(seat, "redo" if any(change.reversal for change in own) else "undo")
     await take_back(draft, entry, own, pinned)
     return draft.commit
+
+
+async def _character(seat: Seat, typed: str) -> Character:
+    """A deleted character's exact name comes before the beginning of another's."""
+    everyone = await characters.in_campaign(seat.connection, seat.campaign.id, deleted=True)
+    namesakes = [character for character in everyone if fold(character.name) == fold(typed)]
+    gone = namesakes and all(character.deleted for character in namesakes)
+    return namesakes[-1] if gone else seat.named(typed)
 
 
 async def take_back(draft: Draft, entry: Entry, own: list[Change], request: Request) -> None:

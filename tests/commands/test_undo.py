@@ -250,3 +250,12 @@ async def test_undoing_an_advance_piece_by_piece_gives_nobody_extra_days(ashes):
     assert "Day: 1 → 0" in await ashes.gm("/gm undo")
     assert await ashes.sheet() == before
     assert (await ashes.ana("/pathfinder atone dice:1")).private
+
+
+async def test_a_deletion_is_undone_by_the_deleted_characters_name(ashes):
+    await ashes.bo("/pathfinder create name:Mirabel level:1 will:0 ability:12")
+    await ashes.ana.click("Confirm", await ashes.ana("/character delete"))
+    await ashes.bo("/cast level:1 dice:1")
+    await ashes.gm("/gm undo character:mira")
+    scores = {c["name"]: c["score"] for c in (await ashes.export())["characters"]}
+    assert scores == {"Mira": 0, "Mirabel": 1}
