@@ -1,7 +1,7 @@
 """Exact odds, found by running a rule once for each distinct reading of its dice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -43,9 +43,10 @@ class PathDice:
         self.rolls.append(roll)
         return self.path[len(self.rolls) - 1][0], None
 
-    def steps(self) -> list[str]:
+    def steps(self) -> list[Sequence[str]]:
+        """What each roll's reading is called."""
         read = zip(self.rolls, self.path, strict=True)
-        return [step for roll, (reading, _) in read for step in roll.steps(reading)]
+        return [roll.steps(reading) for roll, (reading, _) in read]
 
 
 def branches(run: Callable[[Dice], T]) -> Iterator[tuple[PathDice, T]]:
@@ -86,6 +87,26 @@ class Odds:
         return sum(reached, Fraction(0))
 
 
+class _Rows:
+    """Chances by name, added up over branches, which are not met in the order of play."""
+
+    def __init__(self) -> None:
+        self._chances: dict[str, Fraction] = defaultdict(Fraction)
+        self._earliest: dict[str, int] = {}
+
+    def add(self, moments: Iterable[Sequence[str | None]], chance: Fraction) -> None:
+        seen = set()
+        for moment, names in enumerate(moments):
+            for name in names:
+                if name and name not in seen:
+                    seen.add(name)
+                    self._chances[name] += chance
+                    self._earliest[name] = min(moment, self._earliest.get(name, moment))
+
+    def in_order(self) -> dict[str, Fraction]:
+        return dict(sorted(self._chances.items(), key=lambda row: self._earliest[row[0]]))
+
+
 def next_threshold(scene: Scene[Any]) -> Threshold | None:
     ahead = scene.system.thresholds(scene.sheet, scene.world)
     return next((threshold for threshold in ahead if threshold.score > scene.sheet.score), None)
@@ -99,23 +120,20 @@ def odds_of(stage: Callable[[Dice], Scene[Any]], rule: Callable[[Scene[Any]], No
         rule(scene)
         return scene
 
-    steps: dict[str, Fraction] = defaultdict(Fraction)
-    outcomes: dict[str, Fraction] = defaultdict(Fraction)
+    steps, outcomes = _Rows(), _Rows()
     scores: dict[int, Fraction] = defaultdict(Fraction)
     headline = None
     for dice, scene in branches(run):
         headline = headline or next((t.event for t in scene.told if t.event.leads), None)
         scores[scene.sheet.score] += dice.chance
-        for step in dict.fromkeys(dice.steps()):
-            steps[step] += dice.chance
-        for outcome in dict.fromkeys(told.event.outcome() for told in scene.told):
-            if outcome:
-                outcomes[outcome] += dice.chance
+        steps.add(dice.steps(), dice.chance)
+        known = (told.event for told in scene.told if scene.by_gm or not told.secret)
+        outcomes.add(([event.outcome()] for event in known), dice.chance)
     start = stage(PathDice((), []))
     return Odds(
         headline,
-        dict(steps),
-        dict(outcomes),
+        steps.in_order(),
+        outcomes.in_order(),
         start.system.score_name,
         start.sheet.score,
         dict(sorted(scores.items())),

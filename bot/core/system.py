@@ -113,8 +113,10 @@ class System(Generic[S]):
     # What `/cast` does, given only `spell` and its level option. It need not be among `actions`.
     cast: Action
     decisions: tuple[DecisionKind, ...] = ()
-    # The condition names that the rules use, for the GM's autocomplete.
+    # The condition names that the rules use. They change rolls that players see, so a GM cannot
+    # make one secret unless it is in `secrets`, with what would still give it away, or "".
     conditions: tuple[str, ...] = ()
+    secrets: Mapping[str, Callable[[World], str]] = field(default_factory=dict)
 
     # One character's dawn. Conditions whose days have run out are already gone.
     dawn: Callable[[Scene[S]], None]

@@ -184,6 +184,11 @@ def record(draft: Draft, play: Play, scene: Scene[Any], request: Request) -> Non
         return
     draft.record(character, with_sheet(draft.fields(character), scene.sheet), scene.told, request)
     draft.record_world(scene.world.state | {"day": draft.state["day"]})
+    for held in scene.sheet.conditions:
+        giveaway = play.system.secrets.get(held.name)
+        new_secret = held.secret and held not in play.sheet.conditions and not character.hidden
+        if new_secret and giveaway and (warning := giveaway(scene.world)):
+            draft.report.asides.append(f"⚠ {warning}")
     ahead = next_threshold(scene) if play.action.level_option else None
     if ahead and scene.sheet.score and ahead.score - scene.sheet.score <= play.system.near:
         away = count(ahead.score - scene.sheet.score, "more", "more")

@@ -215,3 +215,22 @@ async def test_a_gms_own_secret_cast_is_still_theirs_alone_when_amended_or_repea
     assert amended.code in history
     assert again.code not in history
     assert corrected.code not in history
+
+
+@pytest.mark.parametrize("name", ["Fallen", "tranquil", "abstaining"])
+async def test_a_condition_that_changes_open_rolls_cannot_be_secret(ashes, name):
+    refused = await ashes.gm(f"/gm condition character:Mira name:{name} secret:true")
+    assert refused.private
+    assert "cannot be secret" in refused
+    assert (await ashes.sheet())["conditions"] == []
+
+
+@pytest.mark.parametrize("line", ["/pathfinder possess dice:1", "/gm condition name:possessed"])
+@pytest.mark.parametrize("possession", ["public", "secret"])
+async def test_the_gm_is_warned_when_the_digest_would_show_a_possession(ashes, line, possession):
+    await ashes.gm("/gm set character:Mira score:5")
+    await ashes.gm(f"/campaign set setting:possession value:{possession}")
+    reply = await ashes.gm(f"{line} character:Mira secret:true")
+    assert reply.private
+    assert (await ashes.sheet())["conditions"] == ["possessed"]
+    assert ("the next digest will show" in reply) == (possession == "public")

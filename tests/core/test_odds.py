@@ -117,3 +117,18 @@ def test_seeded_live_rolls_agree_with_the_odds():
         seen[scene.sheet.score] += 1
     for score, chance in odo.odds("cast", level=1).scores.items():
         assert seen[score] / 2000 == pytest.approx(chance, abs=0.04)
+
+
+@pytest.mark.parametrize(("by_gm", "shown"), [(True, ["Haunted"]), (False, [])])
+def test_a_secret_outcome_is_in_a_gms_odds_alone(by_gm, shown):
+    caster = Bench(VORNHEIM, level=1)
+    odds = module.odds_of(
+        lambda dice: caster.stage(dice, by_gm=by_gm),
+        lambda scene: scene.afflict("haunted", secret=True),
+    )
+    assert list(odds.outcomes) == shown
+
+
+def test_steps_are_listed_in_the_order_in_which_they_are_rolled():
+    odds = Bench(PATHFINDER, level=20, will=5, ability=18).odds("craft", levels="1 5 9")
+    assert [step.split(" fails")[0][:7] for step in odds.steps] == ["Spell 1", "Spell 2", "Spell 3"]

@@ -54,6 +54,7 @@ PATHFINDER = System[PathfinderSheet](
     cast=casting.CAST,
     decisions=(doorway.RESIST,),
     conditions=("possessed", "fallen", "tranquil", "abstaining"),
+    secrets={"possessed": doorway.giveaway},
     dawn=_dawn,
     adjust=corruption.adjust,
     settle=corruption.settle,

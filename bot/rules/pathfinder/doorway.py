@@ -60,6 +60,16 @@ def release(scene: Caster, options: Options) -> None:
         scene.relieve("possessed")
 
 
+def giveaway(world: World) -> str:
+    """How players could tell of a secret possession."""
+    if not world.on("doorway") or world.setting("possession") == "secret":
+        return ""
+    return (
+        "The possessed roll no Doorway, and the next digest will show that. "
+        "To keep the secret, use `/campaign set setting:possession value:secret`."
+    )
+
+
 def _in_secret(scene: Caster) -> bool:
     return scene.world.setting("possession") == "secret"
 
