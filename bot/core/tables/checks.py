@@ -17,7 +17,7 @@ from bot.core.tables.limits import (
     TOO_MANY_ROWS,
 )
 from bot.core.tables.writer import write_table
-from bot.core.text import escape, quote
+from bot.core.text import escape, quote, spell_key
 
 DATE_CURE = "A spreadsheet may have turned it into a date: format the column as text and retype it."
 _BLANKS = frozenset({"-", "–", "—", "n/a", "na", "none"})
@@ -97,10 +97,12 @@ def _parse_cell(column: Column, cell: str, where: str) -> str:
 
 
 def check_whole(spec: TableSpec, table: Table, places: Sequence[str]) -> None:
-    """Check the numbers and the size. `places` says where each row is, as in "line 3"."""
+    """Check the rows together. `places` says where each row is, as in "line 3"."""
     for row, place in zip(table.rows, places, strict=True):
         _check_faces(row, place.capitalize())
     _check_cover(table.rows, places)
+    if not spec.die and not spec.marks:
+        _check_twins(spec, table.rows, places)
     if spec.fixed and spec.die and table.size != spec.die:
         cure = (
             f"Add rows for {show_faces(table.size + 1, spec.die)}, or widen the ranges."
@@ -114,6 +116,28 @@ def check_whole(spec: TableSpec, table: Table, places: Sequence[str]) -> None:
     # Measured as exported, so that any table that is kept can be imported again.
     if len(write_table(spec, table)) > MAX_BYTES:
         raise Refusal(TOO_LARGE)
+
+
+def _check_twins(spec: TableSpec, rows: Sequence[Row], places: Sequence[str]) -> None:
+    """The rules look such a list up by name, so a second row's values would never be used."""
+    seen: dict[str, tuple[Row, str]] = {}
+    for row, place in zip(rows, places, strict=True):
+        first, earlier = seen.setdefault(spell_key(row.name), (row, place))
+        for column in spec.columns:
+            if column.required and row.cells.get(column.name) != first.cells.get(column.name):
+                raise Refusal(
+                    f"{earlier.capitalize()} and {place} both list {quote(row.name)}, and differ "
+                    f"in `{column.name}`. Rename one, or make them one row{_holding(column)}."
+                )
+
+
+def _holding(column: Column) -> str:
+    """What a column takes, which its parser says when it is given nothing."""
+    try:
+        column.parse("")
+    except ValueError as error:
+        return f" with {error}"
+    return ""
 
 
 def _check_faces(row: Row, where: str) -> None:

@@ -4,17 +4,21 @@ import re
 from collections.abc import Sequence
 
 from bot.core.tables import TableSpec
+from bot.core.tables.columns import SAMPLE, counts_up, faces_in, has_ranges, holds_numbers, used
 from bot.core.tables.faces import named_die, read_faces
+from bot.core.tables.lines import Record
 from bot.core.text import fold
 
 # How many rows of titles and notes may stand above the header.
 PREAMBLE = 20
 
+# These may head the die's numbers, or only count the rows.
+_COUNTERS = ("number", "no", "nr", "num", "#")
 # Where a header has two words for one thing, the earlier here wins.
 _SYNONYMS = {
     "roll": (
         "roll", "die roll", "dice roll", "d", "die", "dice", "die result", "roll result", "range",
-        "%", "percentile", "number", "no", "nr", "num", "#",
+        "%", "percentile", *_COUNTERS,
     ),
     "low": ("low", "min", "from", "minimum", "roll min", "min roll"),
     "high": ("high", "max", "to", "maximum", "roll max", "max roll"),
@@ -56,14 +60,74 @@ def read_header(spec: TableSpec, cells: Sequence[str]) -> dict[str, int]:
     return roles
 
 
-def find_header(spec: TableSpec, rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+def correct_header(spec: TableSpec, cells: Sequence[str], below: Sequence[Record]) -> list[str]:
+    """Head the die's numbers `roll`, whatever stood over them: "Result" may mean either."""
+    place = _misheaded_numbers(spec, cells, below[:SAMPLE])
+    if place is None:
+        return list(cells)
+    key = heading_key(cells[place])
+    # The same heading may stand over the other half of the table, or over the names.
+    return [
+        "roll"
+        if at == place or (key and heading_key(cell) == key and holds_numbers(below, at))
+        else cell
+        for at, cell in enumerate(cells)
+    ]
+
+
+def _misheaded_numbers(
+    spec: TableSpec, cells: Sequence[str], below: Sequence[Record]
+) -> int | None:
+    roles = read_header(spec, cells)
+    roll = roles.get("roll", roles.get("low"))
+    held = {place: role for role, place in roles.items()}
+    texts = ("name", "description", "effect")
+    places = [at for at in used(below) if at < len(cells) and held.get(at, "name") in texts]
+    ranged = (at for at in places if spec.die and has_ranges(below, at) and counts_up(below, at))
+    if roll is not None and (holds_numbers(below, roll) or roll not in used(below)):
+        counts = heading_key(cells[roll]) in _COUNTERS and not has_ranges(below, roll)
+        return next(ranged, None) if counts else None
+    # An exported list has no numbers, so those under its `name` are names.
+    if not spec.die and "name" in roles and heading_key(cells[roles["name"]]) == "name":
+        places = [at for at in places if at != roles["name"]]
+    for at in places:
+        leads = at == places[0] and at <= min(held, default=at)
+        if (leads or held.get(at) == "name") and holds_numbers(below, at):
+            # Under an unknown heading, they may be pages or ids.
+            faces = faces_in(below, at)
+            if at in held or any(low == 1 or low < high for low, high in faces):
+                return at
+    return next(ranged, None) if roll is None else None
+
+
+def _is_prose(spec: TableSpec, cells: Sequence[str], below: Sequence[Record], spaced: bool) -> bool:
+    """Whether a line with a heading's words in it is a title that a comma happened to split."""
+    roles = read_header(spec, cells)
+    if not roles or roles.keys() - {"roll", "name"}:
+        return False
+    if "name" in roles and holds_numbers(below, roles["name"]):
+        corrected = read_header(spec, correct_header(spec, cells, below))
+        if "name" not in corrected:
+            return corrected.keys() == {"roll"}
+    if "roll" in roles and holds_numbers(below, roles["roll"]) and (spaced or roles["roll"]):
+        return False
+    words = [cell for cell in cells if cell.strip()]
+    prose = spaced or all(cell.startswith(" ") for cell in words[1:])
+    return prose and is_title(spec, ", ".join(words))
+
+
+def find_header(
+    spec: TableSpec, records: Sequence[Record], spaced: bool = False
+) -> tuple[int, int]:
     """Which of the first rows is most like a header, and how surely, from 0 (none is) to 3."""
     best, first_wide = (0, 0), True
-    for at, cells in enumerate(rows[:PREAMBLE]):
+    for at, (_, cells) in enumerate(records[:PREAMBLE]):
         if sum(1 for cell in cells if cell.strip()) < 2:
             continue
         if read_faces(cells[0]):
             break
+        if _is_prose(spec, cells, records[at + 1 : SAMPLE], spaced):
+            continue
         roles = read_header(spec, cells)
         # One known word could be chance, unless it is where a header would be.
         known = min(len(roles), 3) if len(roles) > 1 or (first_wide and "name" in roles) else 0
@@ -80,6 +144,11 @@ def is_title(spec: TableSpec, text: str) -> bool:
     if line.startswith("#") or line.endswith(":") or read_header(spec, [line]):
         return True
     endings = {"table", "list", "chart"} | ({fold(spec.name)} if spec.name.endswith("s") else set())
+    # "Mutations, by Zak" and "Mutations (revised)" are judged by how they begin.
+    start, *remark = re.split(r"[,;:] | - | \(", line, maxsplit=1)
+    named = start == fold(spec.name) and start in endings
+    if remark and (named or (remark[0].startswith("by ") and is_title(spec, start))):
+        return True
     words = re.findall(r"[\w%]+", line)
     rest = [word for word in words if not named_die(word)]
     if not rest or len(rest) > 6:

@@ -1,19 +1,24 @@
 """Working out which rows are the table's and what each column holds."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
 from bot.core.tables import Column, TableSpec
-from bot.core.tables.cells import tidy, unguard
+from bot.core.tables.columns import SAMPLE, cell_at, counts_up, holds_numbers, mostly, used
 from bot.core.tables.faces import named_die, read_faces
-from bot.core.tables.headers import PREAMBLE, find_header, heading_key, is_title, read_header
+from bot.core.tables.halves import unfold_bare, unfold_headed
+from bot.core.tables.headers import (
+    PREAMBLE,
+    correct_header,
+    find_header,
+    heading_key,
+    is_title,
+    read_header,
+)
 from bot.core.tables.lines import Record
 from bot.core.tables.records import Grid
 from bot.core.text import listing
-
-_SAMPLE = 100
 
 
 class Layout(NamedTuple):
@@ -26,14 +31,14 @@ class Layout(NamedTuple):
 
 
 def lay_out(spec: TableSpec, grid: Grid) -> Layout:
-    at, known = find_header(spec, [record.cells for record in grid.records[:PREAMBLE]])
+    at, known = find_header(spec, grid.records, grid.spaced)
     if known:
         start = at + 1
         records, roles = _under_header(spec, grid, at)
     else:
         records = [_rejoin(record, grid, 0) for record in grid.records]
-        start = _count_titles(spec, records)
-        records = records[start:]
+        start = _count_titles(spec, records, grid.spaced)
+        records = unfold_bare(spec, records[start:])
         roles = _guess_roles(spec, records) if records else {}
     missing = [f"`{c.name}`" for c in spec.columns if c.required and c.name not in roles]
     if records and missing:
@@ -47,19 +52,18 @@ def lay_out(spec: TableSpec, grid: Grid) -> Layout:
 
 
 def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], dict[str, int]]:
-    header = grid.records[at].cells
-    roles = read_header(spec, header)
+    line, written = grid.records[at]
     records = grid.records[at + 1 :]
+    header = correct_header(spec, written, records)
+    roles = read_header(spec, header)
     if "roll" in roles or any(column.required for column in spec.columns):
         # Text copied from a book repeats its header on each page.
-        records = [record for record in records if record.cells != header]
+        records = [record for record in records if record.cells != written]
     records = [_fit(record, grid, len(header), roles) for record in records]
     if "roll" in roles:
-        records = _unfold(records, header, roles["roll"])
-    _refuse_twins(grid.records[at], roles)
-    spare = [place for place in _used(records) if place not in roles.values()]
-    if not roles.keys() & {"roll", "low"} and spare and _holds_rolls(records, spare[0], roles):
-        roles["roll"] = spare.pop(0)
+        records = unfold_headed(spec, records, header, roles["roll"])
+    _refuse_twins(Record(line, header), roles)
+    spare = [place for place in used(records) if place not in roles.values()]
     if "name" not in roles and records:
         # A column under an unknown heading holds the names only if it comes where they would.
         known = [place for role, place in roles.items() if role not in ("roll", "low", "high")]
@@ -73,13 +77,6 @@ def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], d
 
 def _no_names(record: Record) -> Refusal:
     return Refusal(f"Line {record.line} has no column of names. Add one, headed `name`.")
-
-
-def _holds_rolls(records: Sequence[Record], place: int, roles: dict[str, int]) -> bool:
-    """Whether a first column under an unknown heading is the die's, not a page number or an id."""
-    faces = [read_faces(cell_at(record, place)) for record in records]
-    starts = any(found and (found[0] == 1 or found[0] < found[1]) for found in faces)
-    return place <= min(roles.values()) and starts and _mostly(records, place, read_faces)
 
 
 def _refuse_twins(header: Record, roles: dict[str, int]) -> None:
@@ -122,23 +119,9 @@ def _rejoin(record: Record, grid: Grid, width: int) -> Record:
     return Record(record.line, cells)
 
 
-def _unfold(records: list[Record], header: Sequence[str], roll: int) -> list[Record]:
-    """Stack the halves of a table that is printed side by side: Roll, Result, Roll, Result."""
-    keys = [heading_key(cell) for cell in header]
-    shifts = [place - roll for place, key in enumerate(keys) if key == keys[roll]]
-    if len(shifts) == 1:
-        return records
-    return [
-        Record(line, part)
-        for shift in shifts
-        for line, cells in records
-        if any(part := cells[shift : shift + shifts[1]])
-    ]
-
-
-def _count_titles(spec: TableSpec, records: Sequence[Record]) -> int:
+def _count_titles(spec: TableSpec, records: Sequence[Record], spaced: bool) -> int:
     """How many of the first rows, with no known header among them, are not results."""
-    led = [len(filled := _filled(r)) > 1 and bool(read_faces(filled[0])) for r in records[:_SAMPLE]]
+    led = [len(filled := _filled(r)) > 1 and bool(read_faces(filled[0])) for r in records[:SAMPLE]]
     if True in led[:PREAMBLE]:
         first = led.index(True)
         # Above numbered rows, a lost row shows as a gap. In a list, nothing would show it.
@@ -147,9 +130,13 @@ def _count_titles(spec: TableSpec, records: Sequence[Record]) -> int:
             return first
     titles = 0
     for at, record in enumerate(records[: min(3, len(records) - 1)]):
-        if len(_filled(record)) > 1:
+        cells = _filled(record)
+        # Where every comma has a space after it, a title's own comma has split it.
+        if len(cells) > 1 and not (
+            spaced and is_title(spec, ", ".join(cells)) and is_title(spec, cells[0])
+        ):
             break
-        if is_title(spec, _filled(record)[0]) or _stands_apart(records[at:]):
+        if is_title(spec, cells[0]) or _stands_apart(records[at:]):
             titles = at + 1
         elif at or not read_header(spec, _filled(records[1])[:1]):
             break
@@ -165,12 +152,12 @@ def _stands_apart(records: Sequence[Record]) -> bool:
 
 def _guess_roles(spec: TableSpec, records: Sequence[Record]) -> dict[str, int]:
     """With no header: the numbers, the name, and the system's columns wherever they fit."""
-    spare = _used(records)
+    spare = used(records)
     numbers: list[int] = []
-    while len(spare) > 1 and len(numbers) < 2 and _mostly(records, spare[0], read_faces):
+    while len(spare) > 1 and len(numbers) < 2 and holds_numbers(records, spare[0]):
         numbers.append(spare.pop(0))
     if spec.die and not numbers and len(spare) > 1:
-        numbers = [place for place in spare if _counts_up(records, place)][:1]
+        numbers = [place for place in spare if counts_up(records, place)][:1]
         spare = [place for place in spare if place not in numbers]
     if all(read_faces(cell_at(record, spare[0])) for record in records):
         raise _no_names(records[0])
@@ -185,7 +172,7 @@ def _guess_roles(spec: TableSpec, records: Sequence[Record]) -> dict[str, int]:
             # Numbers before the name that never repeat only count the rows.
             leading = [p for p in numbers if column.required or _repeats(records, p)]
             places = (p for p in (*spare, *leading) if p not in roles.values())
-            place = next((p for p in places if _mostly(records, p, _parses(column))), None)
+            place = next((p for p in places if mostly(records, p, _parses(column))), None)
             if place is not None:
                 roles[column.name] = place
     own = [column.name for column in free]
@@ -205,27 +192,9 @@ def _parses(column: Column) -> Callable[[str], bool]:
     return parses
 
 
-def _mostly(records: Sequence[Record], place: int, test: Callable[[str], object]) -> bool:
-    cells = [cell for record in records[:_SAMPLE] if (cell := cell_at(record, place))]
-    return bool(cells) and sum(1 for cell in cells if test(cell)) * 2 >= len(cells)
-
-
-def _counts_up(records: Sequence[Record], place: int) -> bool:
-    faces = [read_faces(cell_at(record, place)) or (0, 0) for record in records[:_SAMPLE]]
-    return len(faces) > 1 and faces[0][0] == 1 and all(a[1] < b[0] for a, b in pairwise(faces))
-
-
 def _repeats(records: Sequence[Record], place: int) -> bool:
     return len({cell_at(record, place) for record in records}) < len(records)
 
 
-def _used(records: Sequence[Record]) -> list[int]:
-    return sorted({at for _, cells in records for at, cell in enumerate(cells) if cell.strip()})
-
-
 def _filled(record: Record) -> list[str]:
     return [cell for cell in record.cells if cell.strip()]
-
-
-def cell_at(record: Record, place: int) -> str:
-    return unguard(tidy(record.cells[place])) if place < len(record.cells) else ""

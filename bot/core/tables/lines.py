@@ -6,15 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.tables.faces import DASHES, read_faces
+from bot.core.tables.numbering import BULLET, DASH, Numbered, number_lines, part_at, unbullet
 
-BULLET = re.compile(rf"\s*(?:[{DASHES}*+]\s+|[•◦▪‣·]\s*)")
-_DASH = f"[{DASHES}]"
-_NUMBERED = re.compile(
-    rf"[(*]{{0,2}}(\d{{1,6}}(?:(?:{_DASH}+| {_DASH} |\.\.| to )\d{{1,6}}|\+)?)\**"
-    rf"(?:\.(?!\d)|\s?[):]|\s{_DASH}+\s|{_DASH}(?=\s)|[–—](?!\d)|(?=\s|$))(?:\*\*(?=\s))?\s*(.*)"
+_MOST_PARTS = 5
+_RUN_ON = re.compile(
+    rf"(?<!\S)(?:(\d{{1,6}}{DASH}\d{{1,6}})[.):]? |(\d{{1,6}})(?:[.):] | ?{DASH} ?(?=[^\W\d])))"
 )
-_RUN_ON = re.compile(rf"(?<!\S)(?:(\d{{1,6}}{_DASH}\d{{1,6}})[.):]?|(\d{{1,6}})[.):]) ")
-_BOLD_NAME = re.compile(rf"\*\*([^*]+?)[.:]?\*\*(?:[.:]|\s*{_DASH}\s)?\s*(\S.*)")
+_BOLD_NAME = re.compile(rf"\*\*([^*]+?)[.:]?\*\*(?:[.:]|\s*{DASH}\s)?\s*(\S.*)")
 _HEADING = re.compile(rf"#+ .*|[{DASHES}=*_]{{3,}}")
 
 
@@ -25,16 +23,6 @@ class Record(NamedTuple):
     cells: list[str]
 
 
-def numbered(text: str) -> re.Match[str] | None:
-    """A line's number or range, and what follows it."""
-    return _NUMBERED.fullmatch(unbullet(text).strip())
-
-
-def unbullet(text: str) -> str:
-    found = BULLET.match(text)
-    return text[found.end() :] if found else text
-
-
 def split_lines(lines: Sequence[Record]) -> list[Record]:
     """Turn one-cell records into a number, where they have one, and text."""
     lines = [Record(line, [cells[0].replace("\n", " ")]) for line, cells in lines]
@@ -43,12 +31,13 @@ def split_lines(lines: Sequence[Record]) -> list[Record]:
     headings = [record for record in lines[:1] if _HEADING.fullmatch(record.cells[0].strip())]
     lines = [record for record in lines if not _HEADING.fullmatch(record.cells[0].strip())]
     texts = [record.cells[0] for record in lines]
-    matches = [numbered(text) for text in texts]
-    if len(matches) > 1 and _is_count(matches[0], matches[1]):
-        matches[0] = None
-    if _are_numbered([found for found in matches if found], len(texts)):
-        starts = [[found[1], *_name_first(found[2])] if found else None for found in matches]
-        first = next(at for at, found in enumerate(matches) if found)
+    rows = number_lines([(line, cells[0]) for line, cells in lines])
+    if len(rows) > 1 and _is_count(rows[0], rows[1]):
+        rows[0] = None
+    if _are_numbered([row for row in rows if row], len(texts)):
+        lines, rows = _unfold(lines, rows)
+        starts = [[row.number, *_name_first(row.text)] if row else None for row in rows]
+        first = next(at for at, row in enumerate(rows) if row)
         return [*headings, *lines[:first], *_gather(lines[first:], starts[first:])]
     bulleted = [bool(BULLET.match(text)) for text in texts]
     if any(bulleted) and sum(bulleted) * 2 >= len(texts):
@@ -72,32 +61,55 @@ def _unrun(text: str) -> list[str]:
     return [text[start:end] for start, end in pairwise([*starts, len(text)])]
 
 
-def _is_count(first: re.Match[str] | None, second: re.Match[str] | None) -> bool:
+def _unfold(
+    lines: Sequence[Record], rows: Sequence[Numbered | None]
+) -> tuple[list[Record], list[Numbered | None]]:
+    """Stack "1. Gills 3. Tail" and "2. Horns 4. Wings", as copied from a page of two columns."""
+    lines, rows = list(lines), list(rows)
+    column = {at: row for at, row in enumerate(rows) if row}
+    for done in range(_MOST_PARTS - 1):
+        top = max(row.faces[1] for row in column.values())
+        parted: dict[int, tuple[Numbered, Numbered]] = {}
+        for at, row in column.items():
+            if not (pair := part_at(row, top + 1)):
+                break
+            parted[at], top = pair, pair[1].faces[1]
+        # One match could be chance, but the last of several parts may be that short.
+        if len(parted) < (1 if done else 2) or len(parted) * 2 < len(column):
+            break
+        column = {}
+        for at, (left, right) in parted.items():
+            rows[at], column[len(rows)] = left, right
+            rows.append(right)
+            lines.append(lines[at])
+    return lines, rows
+
+
+def _is_count(first: Numbered | None, second: Numbered | None) -> bool:
     """Whether the first line is a title such as "100 Mutations", above row 1."""
-    if not first or not second or not re.match(r"[1-9]\d+ [^\W\d]", first[0]):
+    if not first or not second or first.mark or not first.text[:1].isalpha():
         return False
-    return re.match(r"0*1\b", second[1]) is not None
+    return re.fullmatch(r"[1-9]\d+", first.number) is not None and second.faces[0] == 1
 
 
-def _are_numbered(found: Sequence[re.Match[str]], lines: int) -> bool:
+def _are_numbered(rows: Sequence[Numbered], lines: int) -> bool:
     """Tell numbered rows from a list in which a few results begin like "3 eyes"."""
-    if len(found) * 2 > lines:
+    if len(rows) * 2 > lines:
         return True
     # Titles and wrapped lines may outnumber the rows, which must then count up from 1.
     run = top = 0
-    for match in found:
-        low, high = read_faces(match[1]) or (0, 0)
+    for row in rows:
+        low, high = row.faces
         if low == top + 1:
             run, top = run + 1, high
     if not run:
         return False
-    punctuated = not found[0][0].startswith(f"{found[0][1]} ")
-    return punctuated or run > 2 or run * 2 >= lines
+    return rows[0].mark not in ("", "-") or run > 2 or run * 2 >= lines
 
 
 def _name_first(text: str) -> list[str]:
     found = _BOLD_NAME.fullmatch(text.strip())
-    return list(found.groups()) if found else [text]
+    return list(found.groups()) if found else re.split(r"\t+", text.strip())
 
 
 def _gather(lines: Sequence[Record], starts: Sequence[list[str] | None]) -> list[Record]:

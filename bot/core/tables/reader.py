@@ -7,8 +7,9 @@ from bot.core.errors import Refusal
 from bot.core.tables import Row, Table, TableSpec
 from bot.core.tables.cells import looks_like_date
 from bot.core.tables.checks import DATE_CURE, check_texts, check_whole, parse_cells
+from bot.core.tables.columns import cell_at, rises
 from bot.core.tables.faces import read_faces, show_faces, unfinished_die
-from bot.core.tables.layout import Layout, cell_at, lay_out
+from bot.core.tables.layout import Layout, lay_out
 from bot.core.tables.limits import MAX_BYTES, MAX_NAME, MAX_ROWS, TOO_LARGE, TOO_MANY_ROWS
 from bot.core.tables.records import split_table
 from bot.core.text import NAME_LIMIT, quote
@@ -20,6 +21,8 @@ _SAVE = "Save it as **CSV UTF-8** and import that, or paste the rows."
 _DOCUMENT = re.compile(
     rb'PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\{\\rtf|(?i:<\?xml|<!doctype|<html)|(?:\[\s*)?\{\s*"'
 )
+# Dice, as in "1d4 eyes", are not a row's number.
+_LEADING_NUMBER = re.compile(r"\W{0,2}(\d{1,6})(?!d?\d)")
 _END_OF_NAME = re.compile(r"(?<=[!?]) |[.:;] | [-–—] |—")
 
 
@@ -51,6 +54,8 @@ def parse_table(spec: TableSpec, text: str) -> Table:
             "That table is empty: it has no rows from line 1 to the end. Put one on each line, "
             + ("such as `1-50,Gills`." if spec.die else f"under a header such as `{example}`.")
         )
+    if spec.die and not numbered:
+        _refuse_unread_numbers(placed)
     places, rows = zip(*sorted(placed, key=lambda pair: pair[1].low), strict=True)
     table = Table(spec.name, rows)
     check_whole(spec, table, places)
@@ -71,6 +76,18 @@ def _not_utf8(before: bytes) -> Refusal:
 def _has_numbers(layout: Layout) -> bool:
     places = [layout.roles[role] for role in ("roll", "low") if role in layout.roles]
     return any(cell_at(record, place) for record in layout.records for place in places)
+
+
+def _refuse_unread_numbers(placed: list[tuple[str, Row]]) -> None:
+    """Names that count up from 1 were numbered in some way that was not understood."""
+    led = [(at, row, found) for at, row in placed if (found := _LEADING_NUMBER.match(row.name))]
+    faces = [(int(found[1]), int(found[1])) for _, _, found in led]
+    if len(led) > 1 and len(led) * 2 > len(placed) and faces[0][0] == 1 and rises(faces):
+        place, row, _ = led[0]
+        raise Refusal(
+            f"{place.capitalize()}, {quote(row.name)}, seems to have its number in its name. "
+            "Give every row its number in a column of its own, as in `1,Gills`."
+        )
 
 
 def _read_rows(spec: TableSpec, layout: Layout, numbered: bool) -> list[tuple[str, Row]]:

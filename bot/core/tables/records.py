@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from bot.core.errors import Refusal
 from bot.core.tables import TableSpec
-from bot.core.tables.faces import read_faces
+from bot.core.tables.columns import SAMPLE, is_number
 from bot.core.tables.headers import PREAMBLE, find_header
 from bot.core.tables.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT, TOO_MANY_ROWS
-from bot.core.tables.lines import Record, numbered, split_lines, unbullet
+from bot.core.tables.lines import Record, split_lines
+from bot.core.tables.numbering import numbered, unbullet
 
 _DELIMITERS = "\t;,|"
 # The reader refuses text that holds this, so it splits nothing.
 _NO_DELIMITER = "\0"
-_SAMPLE = 100
 _LONGEST_LINE = 100_000
 _SEP = re.compile(r'"?sep=([\t;,|:])"?[\t;, ]*', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"[-:| \t]+")
@@ -44,7 +44,7 @@ def split_table(spec: TableSpec, text: str) -> Grid:
         lines[filled[0]] = ""
     if any(column.required for column in spec.columns):
         _drop_markers(lines, filled)
-    sample = [lines[at][: 5 * MAX_TEXT] for at in filled[:_SAMPLE] if lines[at]]
+    sample = [lines[at][: 5 * MAX_TEXT] for at in filled[:SAMPLE] if lines[at]]
     delimiter = declared[1] if declared else _choose_delimiter(spec, sample)
     if delimiter is None:
         return Grid(_limited(split_lines(_one_column(lines))))
@@ -87,7 +87,10 @@ def _drop_markers(lines: list[str], filled: Sequence[int]) -> None:
 def _choose_delimiter(spec: TableSpec, sample: Sequence[str]) -> str | None:
     """Go by a header, then by what follows the numbers, then by the punctuation."""
     splits = {mark: _trial(sample, mark) for mark in _DELIMITERS}
-    headers = {mark: find_header(spec, rows) for mark, rows in splits.items()}
+    headers = {
+        mark: find_header(spec, [Record(0, cells) for cells in rows])
+        for mark, rows in splits.items()
+    }
     widths = {mark: sum(len(cells) - 1 for cells in rows) for mark, rows in splits.items()}
     # A full header on the first line, as in an export, outweighs anything below it.
     best = max(headers, key=lambda mark: (headers[mark] == (0, 3), headers[mark][1], widths[mark]))
@@ -119,7 +122,7 @@ def _trial(sample: Sequence[str], mark: str) -> list[list[str]]:
 
 def _led_by_number(cells: Sequence[str]) -> bool:
     first = next((cell for cell in cells[:-1] if cell.strip()), "")
-    return read_faces(first) is not None
+    return is_number(first.strip())
 
 
 def _votes(rows: Sequence[Sequence[str]], mark: str, needs_columns: bool) -> int:

@@ -1,0 +1,52 @@
+"""What a column holds, judged by its cells rather than its heading."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from bot.core.tables.cells import looks_like_date, tidy, unguard
+from bot.core.tables.faces import read_faces
+from bot.core.tables.lines import Record
+
+SAMPLE = 100
+# "3 marks" and "1-Marked" only resemble dates such as "02-Jan".
+_WORDS = re.compile(r" |[^\W\d]{5}")
+
+
+def cell_at(record: Record, place: int) -> str:
+    return unguard(tidy(record.cells[place])) if place < len(record.cells) else ""
+
+
+def used(records: Sequence[Record]) -> list[int]:
+    return sorted({at for _, cells in records for at, cell in enumerate(cells) if cell.strip()})
+
+
+def mostly(records: Sequence[Record], place: int, test: Callable[[str], object]) -> bool:
+    cells = [cell for record in records[:SAMPLE] if (cell := cell_at(record, place))]
+    return bool(cells) and sum(1 for cell in cells if test(cell)) * 2 >= len(cells)
+
+
+def is_number(cell: str) -> bool:
+    """A range that a spreadsheet made a date counts too, so that it is refused as one."""
+    return bool(read_faces(cell)) or (looks_like_date(cell) and not _WORDS.search(cell))
+
+
+def holds_numbers(records: Sequence[Record], place: int) -> bool:
+    return mostly(records, place, is_number)
+
+
+def faces_in(records: Sequence[Record], place: int) -> list[tuple[int, int]]:
+    return [faces for record in records[:SAMPLE] if (faces := read_faces(cell_at(record, place)))]
+
+
+def rises(faces: Sequence[tuple[int, int]]) -> bool:
+    return all(a[0] < b[0] for a, b in pairwise(faces))
+
+
+def counts_up(records: Sequence[Record], place: int) -> bool:
+    faces = faces_in(records, place)
+    return len(faces) > 1 and faces[0][0] == 1 and rises(faces) and holds_numbers(records, place)
+
+
+def has_ranges(records: Sequence[Record], place: int) -> bool:
+    return any(low < high for low, high in faces_in(records, place))
