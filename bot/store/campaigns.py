@@ -68,7 +68,7 @@ def _campaign(row: Sequence[Any]) -> Campaign:
     return Campaign(campaign_id, guild_id, system, state | {"name": name, "day": day}, *rest)
 
 
-def _columns(campaign: Campaign) -> dict[str, Any]:
+def row_of(campaign: Campaign) -> dict[str, Any]:
     return {
         "name": campaign.name,
         "day": campaign.day,
@@ -135,13 +135,13 @@ async def due_ids(connection: AsyncConnection, now: int, shards: Shards) -> list
 
 
 async def add(connection: AsyncConnection, campaign: Campaign) -> None:
-    values = _columns(campaign) | {"guild_id": campaign.guild_id, "system": campaign.system}
+    values = row_of(campaign) | {"guild_id": campaign.guild_id, "system": campaign.system}
     result = await connection.execute(insert(campaigns).returning(campaigns.c.id), values)
     campaign.id = result.scalar_one()
 
 
 async def save(connection: AsyncConnection, changed: Sequence[Campaign]) -> None:
-    await _SAVE.each(connection, [_columns(c) | {"campaign": c.id} for c in changed])
+    await _SAVE.each(connection, [row_of(c) | {"campaign": c.id} for c in changed])
 
 
 async def set_trouble(connection: AsyncConnection, campaign_id: int, trouble: str | None) -> None:

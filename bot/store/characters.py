@@ -76,7 +76,8 @@ def _character(row: Sequence[Any]) -> Character:
     return Character(character_id, key, fields, player_id, player_name)
 
 
-def _columns(fields: Fields) -> Fields:
+def row_of(character: Character) -> Fields:
+    fields = character.fields
     sheet = {k: v for k, v in fields.items() if k not in _COLUMNS and k != "marks"}
     return {name: fields.get(name, default) for name, default in _COLUMNS.items()} | {
         "sheet": sheet
@@ -110,17 +111,18 @@ async def by_ids(connection: AsyncConnection, ids: Collection[int]) -> dict[int,
 async def add(connection: AsyncConnection, campaign_id: int, character: Character) -> None:
     values = {"campaign_id": campaign_id, "key": character.key, "sheet_version": SHEET_VERSION}
     result = await connection.execute(
-        insert(characters).returning(characters.c.id), values | _columns(character.fields)
+        insert(characters).returning(characters.c.id), values | row_of(character)
     )
     character.id = result.scalar_one()
     await _add_marks(connection, [character])
 
 
-async def save(
-    connection: AsyncConnection, changed: Collection[Character], remarked: Collection[Character]
-) -> None:
-    """Write sheets, and the mutation rows of those whose marks changed."""
-    await _SAVE.each(connection, [_columns(c.fields) | {"character": c.id} for c in changed])
+async def save(connection: AsyncConnection, changed: Collection[Character]) -> None:
+    """All but their marks."""
+    await _SAVE.each(connection, [row_of(c) | {"character": c.id} for c in changed])
+
+
+async def save_marks(connection: AsyncConnection, remarked: Collection[Character]) -> None:
     await _CLEAR_MARKS.each(connection, [{"character": c.id} for c in remarked])
     await _add_marks(connection, remarked)
 

@@ -1,14 +1,15 @@
 """Writing the ledger. A sheet is saved only here, together with the entry that changed it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import campaigns, characters
-from bot.store.prepared import Prepared
-from bot.store.records import Character, Entry
+from bot.store import campaigns, characters, schema
+from bot.store.prepared import Prepared, Values
+from bot.store.records import Change, Character, Entry
 from bot.store.schema import changes, entries, prompts
+from bot.store.together import write_together
 
 _ADD_ENTRIES = insert(entries).returning(entries.c.campaign_id, entries.c.code, entries.c.id)
 _ADD_ENTRY = Prepared(_ADD_ENTRIES)
@@ -18,8 +19,6 @@ _MARK_UNDONE = Prepared(update(changes).where(changes.c.id == bindparam("change"
 
 async def append(connection: AsyncConnection, written: Sequence[Entry]) -> None:
     """Add entries, of any campaigns, and save all that they changed, in a handful of statements."""
-    await add_entries(connection, written)
-    await add_changes(connection, written)
     changed: dict[int, Character] = {}
     remarked: dict[int, Character] = {}
     moved_on = {entry.campaign.id: entry.campaign for entry in written if entry.dawn_date}
@@ -31,28 +30,21 @@ async def append(connection: AsyncConnection, written: Sequence[Entry]) -> None:
                     remarked[change.character.id] = change.character
             elif change.after:
                 moved_on[entry.campaign.id] = entry.campaign
-    await characters.save(connection, changed.values(), remarked.values())
-    await campaigns.save(connection, list(moved_on.values()))
+    small = len(written) == 1 and 1 <= len(written[0].changes) <= 2
+    if small and connection.dialect.name == "postgresql":
+        await _write_at_once(connection, written[0], changed.values(), bool(moved_on))
+    else:
+        await add_entries(connection, written)
+        await add_changes(connection, written)
+        await characters.save(connection, changed.values())
+        await campaigns.save(connection, list(moved_on.values()))
+    await characters.save_marks(connection, remarked.values())
 
 
 async def add_entries(connection: AsyncConnection, written: Sequence[Entry]) -> None:
     if not written:
         return
-    rows = [
-        {
-            "campaign_id": entry.campaign.id,
-            "code": entry.code,
-            "kind": entry.kind,
-            "actor_id": entry.actor and entry.actor.id,
-            "interaction_id": entry.interaction_id,
-            "dawn_date": entry.dawn_date,
-            "day": entry.day,
-            "at": entry.at,
-            "secret": entry.secret,
-            "roller_id": entry.roller_id,
-        }
-        for entry in written
-    ]
+    rows = [_entry_row(entry) for entry in written]
     if len(rows) == 1:
         added = await _ADD_ENTRY.rows(connection, rows[0])
     else:
@@ -63,24 +55,51 @@ async def add_entries(connection: AsyncConnection, written: Sequence[Entry]) -> 
 
 
 async def add_changes(connection: AsyncConnection, written: Sequence[Entry]) -> None:
-    rows = [
-        {
-            "entry_id": entry.id,
-            "campaign_id": entry.campaign.id,
-            "character_id": change.character and change.character.id,
-            "public": change.public,
-            "notice": change.notice,
-            "reversal": change.reversal,
-            "undone_by": change.undone_by,
-            "request": change.request,
-            "events": change.events,
-            "before": change.before,
-            "after": change.after,
-        }
-        for entry in written
-        for change in entry.changes
-    ]
+    rows = [_change_row(entry, change) for entry in written for change in entry.changes]
     await _ADD_CHANGES.each(connection, rows)
+
+
+def _entry_row(entry: Entry) -> Values:
+    return {
+        "campaign_id": entry.campaign.id,
+        "code": entry.code,
+        "kind": entry.kind,
+        "actor_id": entry.actor and entry.actor.id,
+        "interaction_id": entry.interaction_id,
+        "dawn_date": entry.dawn_date,
+        "day": entry.day,
+        "at": entry.at,
+        "secret": entry.secret,
+        "roller_id": entry.roller_id,
+    }
+
+
+def _change_row(entry: Entry, change: Change) -> Values:
+    return {
+        "entry_id": entry.id,
+        "campaign_id": entry.campaign.id,
+        "character_id": change.character and change.character.id,
+        "public": change.public,
+        "notice": change.notice,
+        "reversal": change.reversal,
+        "undone_by": change.undone_by,
+        "request": change.request,
+        "events": change.events,
+        "before": change.before,
+        "after": change.after,
+    }
+
+
+async def _write_at_once(
+    connection: AsyncConnection, entry: Entry, changed: Iterable[Character], moved_on: bool
+) -> None:
+    saved = [(schema.characters, characters.row_of(c) | {"id": c.id}) for c in changed]
+    if moved_on:
+        saved.append(
+            (schema.campaigns, campaigns.row_of(entry.campaign) | {"id": entry.campaign.id})
+        )
+    rows = [_change_row(entry, change) for change in entry.changes]
+    entry.id = await write_together(connection, _entry_row(entry), rows, saved)
 
 
 async def mark_undone(
