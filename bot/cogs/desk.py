@@ -10,7 +10,7 @@ from discord import Interaction, app_commands
 
 from bot.core.errors import Refusal
 from bot.core.options import tidy
-from bot.core.text import clean, clip
+from bot.core.text import CHOICE_LIMIT, clean, clip
 from bot.courier import Courier, jump_link
 from bot.service import odds, posts, prompts
 from bot.service.caller import Caller, Request
@@ -161,9 +161,9 @@ def completes(source: Suggestions) -> Completer:
             explain(error)
             return []
         return [
-            app_commands.Choice(name=fit(label, 100), value=value)
+            app_commands.Choice(name=fit(label, CHOICE_LIMIT), value=value)
             for value, label in offers.items()
-            if value and len(value) <= 100
+            if value and len(value) <= CHOICE_LIMIT
         ][:25]
 
     return complete

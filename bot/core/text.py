@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from bot.core.errors import Refusal
 
 NAME_LIMIT = 80
+CHOICE_LIMIT = 100
 TEXT_LIMIT = 500
 
 _LOOKALIKES = str.maketrans(dict.fromkeys("’‘‛ʼ`´′", "'") | dict.fromkeys("‐‑‒–—―−", "-"))
@@ -98,6 +99,11 @@ def suggest(typed: str, names: Iterable[str], limit: int = 25) -> list[str]:
         return sorted(found, key=lambda name: not folded[name].startswith(wanted))[:limit]
     near = process.extract(wanted, folded, scorer=fuzz.ratio, score_cutoff=65, limit=limit)
     return [name for _, _, name in near]
+
+
+def offered(name: str) -> str:
+    """As much of a name as autocomplete can send. `match` finds the name again by this prefix."""
+    return name[:CHOICE_LIMIT].rstrip()
 
 
 def match(typed: str, names: Iterable[str], what: str) -> str:

@@ -11,7 +11,7 @@ from bot.core.scene import Scene, mark_from
 from bot.core.sheet import SCORE_LIMIT, Mark, Sheet
 from bot.core.system import Action
 from bot.core.tables import Table
-from bot.core.text import TEXT_LIMIT, fold, match, quote, signed, suggest
+from bot.core.text import TEXT_LIMIT, fold, match, offered, quote, signed, suggest
 from bot.core.world import World
 
 ADJUST_LIMIT = 1000
@@ -64,7 +64,7 @@ class DeathAsked(Event):
 
 
 def _suggest_marks(typed: str, world: World, sheet: Sheet | None) -> list[str]:
-    return suggest(typed, [mark.name for mark in sheet.marks]) if sheet else []
+    return suggest(typed, [offered(mark.name) for mark in sheet.marks]) if sheet else []
 
 
 def _reason() -> Any:
@@ -189,6 +189,11 @@ def set_condition(scene: Scene[Any], options: ConditionOptions) -> None:
         raise Refusal(f"A sheet holds at most {CONDITION_LIMIT} conditions. End one first.")
     if name in ("dead", "retired") and (scene.private or options.days):
         raise Refusal(f"{quote(name)} stops a character's dawns, so it cannot be secret or timed.")
+    if scene.private and name in scene.system.conditions and name not in scene.system.secrets:
+        raise Refusal(
+            f"The rules act on {quote(name)} where players see it, so it cannot be secret. "
+            "Leave out `secret`, or keep a secret note under a word of your own."
+        )
     if name == "dead":
         scene.confirm(DeathAsked())
         scene.close(scene.sheet.decisions)

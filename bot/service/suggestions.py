@@ -7,7 +7,7 @@ from bot.core.calendar import zones
 from bot.core.errors import Refusal
 from bot.core.options import Suggester
 from bot.core.spells import suggest_spells
-from bot.core.text import clip, fold, spell_key, suggest
+from bot.core.text import clip, fold, offered, spell_key, suggest
 from bot.service import campaigns
 from bot.service.amend import CAST_KINDS
 from bot.service.caller import Caller
@@ -84,7 +84,7 @@ def _rows(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
         for name, table in seat.world.tables.items()
         if (name.startswith(wanted) if wanted else getattr(seat.system.spec(name), "marks", False))
     ]
-    return suggest(typed, [row.name for table in tables for row in table.rows])
+    return suggest(typed, [offered(row.name) for table in tables for row in table.rows])
 
 
 def _settings(seat: Seat, typed: str, filled: Mapping[str, Any]) -> Offers:

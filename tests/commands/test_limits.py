@@ -132,3 +132,16 @@ def test_what_overflows_an_embed_is_attached():
 
 def test_an_emoji_counts_as_two_characters():
     assert size(fit("🟪" * 100, 100)) in (99, 100)
+
+
+async def test_a_name_too_long_for_autocomplete_is_offered_by_its_beginning(ashes):
+    name = "Gills that weep " + "brine and " * 12 + "ash"
+    await ashes.gm("/table import table:marks", file=("marks.txt", f"{name}\nHorns\n".encode()))
+    (row,) = await ashes.gm.offers("/gm mutation add", "name", "gills")
+    await ashes.gm("/table edit table:marks description:Damp", row=row)
+    await ashes.gm("/gm mutation add character:Mira", name=row)
+    (mark,) = (await ashes.sheet())["mutations"]
+    assert (mark["name"], mark["description"]) == (name, "Damp")
+    (held,) = await ashes.gm.offers("/gm mutation remove character:Mira", "name")
+    await ashes.gm("/gm mutation remove character:Mira", name=held)
+    assert (await ashes.sheet())["mutations"] == []

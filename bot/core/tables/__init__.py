@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bot.core.text import spell_key
+from bot.core.text import offered, spell_key
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,10 @@ class Table:
 
     @cached_property
     def _by_name(self) -> dict[str, Row]:
-        return {spell_key(row.name): row for row in reversed(self.rows)}
+        """A whole name comes before the beginning that autocomplete sends for a long one."""
+        rows = self.rows[::-1]
+        cut_short = {spell_key(offered(row.name)): row for row in rows}
+        return cut_short | {spell_key(row.name): row for row in rows}
 
     @cached_property
     def _groups(self) -> dict[str, Mapping[str, tuple[Row, ...]]]:
