@@ -61,10 +61,13 @@ async def undo(seat: Seat, request: Request) -> Commit:
 
 async def _character(seat: Seat, typed: str) -> Character:
     """A deleted character's exact name comes before the beginning of another's."""
-    everyone = await characters.in_campaign(seat.connection, seat.campaign.id, deleted=True)
-    namesakes = [character for character in everyone if fold(character.name) == fold(typed)]
-    gone = namesakes and all(character.deleted for character in namesakes)
-    return namesakes[-1] if gone else seat.named(typed)
+    wanted = fold(typed)
+    if all(fold(character.name) != wanted for character in seat.characters):
+        everyone = await characters.in_campaign(seat.connection, seat.campaign.id, deleted=True)
+        for character in reversed(everyone):
+            if fold(character.name) == wanted:
+                return character
+    return seat.named(typed)
 
 
 async def take_back(draft: Draft, entry: Entry, own: list[Change], request: Request) -> None:
