@@ -179,4 +179,4 @@ def readable_channels(interaction: Interaction) -> list[discord.TextChannel | di
 
 
 def channel_names(interaction: Interaction) -> list[str]:
-    return [clip(f"#{channel.name}", 100) for channel in readable_channels(interaction)]
+    return [clip(f"#{channel.name}", CHOICE_LIMIT) for channel in readable_channels(interaction)]

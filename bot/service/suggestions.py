@@ -7,7 +7,7 @@ from bot.core.calendar import zones
 from bot.core.errors import Refusal
 from bot.core.options import Suggester
 from bot.core.spells import suggest_spells
-from bot.core.text import clip, fold, offered, spell_key, suggest
+from bot.core.text import CHOICE_LIMIT, clip, fold, offered, spell_key, suggest
 from bot.service import campaigns
 from bot.service.amend import CAST_KINDS
 from bot.service.caller import Caller
@@ -115,7 +115,9 @@ def _entries(find: Callable[[Seat], Awaitable[list[Entry]]]) -> Source:
     ) -> Offers:
         async with reading(database, caller) as seat:
             found = await find(seat) if seat.gm else []
-        labels = {entry.code: clip(f"{entry.code} · {summary(entry)}", 100) for entry in found}
+        labels = {
+            entry.code: clip(f"{entry.code} · {summary(entry)}", CHOICE_LIMIT) for entry in found
+        }
         return {code: label for code, label in labels.items() if fold(typed) in fold(label)}
 
     return source
