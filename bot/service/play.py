@@ -1,5 +1,6 @@
 """Playing an action: a cast, any other rule of a system, or a correction."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -184,15 +185,21 @@ def record(draft: Draft, play: Play, scene: Scene[Any], request: Request) -> Non
         return
     draft.record(character, with_sheet(draft.fields(character), scene.sheet), scene.told, request)
     draft.record_world(scene.world.state | {"day": draft.state["day"]})
-    for held in scene.sheet.conditions:
-        giveaway = play.system.secrets.get(held.name)
-        new_secret = held.secret and held not in play.sheet.conditions and not character.hidden
-        if new_secret and giveaway and (warning := giveaway(scene.world)):
-            draft.report.asides.append(f"⚠ {warning}")
+    if not character.hidden:
+        draft.report.asides += _giveaways(play, scene)
     ahead = next_threshold(scene) if play.action.level_option else None
     if ahead and scene.sheet.score and ahead.score - scene.sheet.score <= play.system.near:
         away = count(ahead.score - scene.sheet.score, "more", "more")
         draft.report.notes.append(f"⚠ {away} to reach {ahead.score}: {escape(ahead.label)}")
+
+
+def _giveaways(play: Play, scene: Scene[Any]) -> Iterator[str]:
+    """Warnings of how players could tell of a secret condition that has just been gained."""
+    for held in scene.sheet.conditions:
+        if held.secret and held not in play.sheet.conditions:
+            giveaway = play.system.secrets.get(held.name)
+            if giveaway and (warning := giveaway(scene.world)):
+                yield f"⚠ {warning}"
 
 
 def _act_on_party(seat: Seat, request: Request, action: PartyAction) -> Draft:
