@@ -146,7 +146,7 @@ def _read(scene: Scene[Any], drawn: Drawn) -> Iterator[Drawn]:
     row, offered = drawn.row, list[str]()
     # Dice in the text change only its wording, so the odds leave them out.
     if isinstance(scene.dice, LiveDice):
-        drawn = _with_dice_rolled(scene, drawn)
+        drawn = drawn if row.verbatim else _with_dice_rolled(scene, drawn)
         offered = plain_dice(row.name, row.description, row.effect)
     if AGAIN in row.then:
         scene.tell(drawn.shown(RolledAgain))

@@ -67,6 +67,8 @@ class Row:
     then: tuple[str, ...] = ()
     # What its mark adds to saves and checks while it is held.
     bonus: int = 0
+    # True if the marked dice in its text are not rolled, as in a house file of `format: 1`.
+    verbatim: bool = False
 
     def __post_init__(self) -> None:
         # JSON gives a list.

@@ -25,6 +25,7 @@ def acting(row: Row, cells: Mapping[str, str], where: Place) -> Row:
         effect=effect,
         then=_cell("then", read_then, cells, where) if "then" in cells else row.then,
         bonus=_cell("bonus", read_bonus, cells, where) if "bonus" in cells else row.bonus,
+        verbatim=False,
     )
 
 
@@ -52,8 +53,12 @@ def fill_then(placed: Placed, given: Sequence[bool], notes: list[str]) -> Placed
     return filled
 
 
+def rolls_dice(row: Row) -> bool:
+    return any(map(_has_marked, _texts(row)))
+
+
 def dice_notes(placed: Placed) -> Iterator[str]:
-    if rolled := sum(any(map(_has_marked, _texts(row))) for _, row in placed):
+    if rolled := sum(rolls_dice(row) for _, row in placed):
         yield f"Marked dice in {count(rolled, 'row')} will be rolled when the row is drawn."
     yield from unrollable_notes(placed)
 

@@ -40,7 +40,7 @@ class Grid(NamedTuple):
 
 
 def in_its_format(spec: TableSpec, grid: Grid) -> Grid:
-    """For a grid read from Markdown or JSON, whose marked dice were plain ones in format 1."""
+    """For a grid read as Markdown, whose marked dice were plain ones in format 1."""
     if not spec.first_format:
         return grid
     return grid._replace(

@@ -25,6 +25,8 @@ def doubts(rules: Rules, spared: Collection[str]) -> Iterator[str]:
     lined = [doubt for step in file.steps() for doubt in step.doubts(read)]
     lined += [*_track(rules), *_thresholds(rules), *_formulas(rules), *_spell_counters(rules)]
     yield from (f"On line {line}, {doubt}" for line, doubt in sorted(lined))
+    if any(row.verbatim for table in file.tables.values() for row in table.rows):
+        yield "With `format: 1`, marked dice in rows stay as text. To roll them, write `format: 2`."
     yield from _unrolled(rules)
     yield from _unused(rules, spared)
 

@@ -158,6 +158,7 @@ class RowPart(Part):
     dice: str = ""
     then: Many[str] = []
     bonus: int = 0
+    verbatim: bool = False
 
 
 class TableParts(RootModel[Many[RowPart]]):

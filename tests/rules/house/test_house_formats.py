@@ -1,11 +1,18 @@
 """A file that was stored before rows could act rolls no more dice than it did."""
 
+from dataclasses import replace
 from textwrap import indent
 
 import pytest
 
+from bot.core.tables import TableSpec
+from bot.intake.tables.editing import edit_table
 from bot.rules.house.file.formats import with_format
 from bot.rules.house.file.reader import read_file
+from bot.rules.house.library import PRESETS, preset
+from bot.rules.house.system import system_of
+from tests.bench import Bench
+from tests.rules.house.files import caster, marks, read
 
 BLOCKS = {
     "markdown": "| d2 | Name |\n|---|---|\n| 1 | Small for [[1d4]] days |\n| 2 | Gills |",
@@ -26,3 +33,59 @@ def test_a_blocks_marked_dice_stay_plain_in_a_stored_file_and_roll_in_a_new_one(
     text = f"name: T\ncast: [mark: woes]\ntables:\n  woes: |\n{indent(BLOCKS[block], '    ')}\n"
     assert first_row(text) == "Small for 1d4 days"
     assert first_row(with_format(text, 2)) == "Small for [[1d4]] days"
+
+
+@pytest.mark.parametrize(
+    ("block", "stored", "new"),
+    [
+        ('{"results": [{"text": "[[/r 1d6]]{Some} warts"}]}', "Some warts", "Some ([[1d6]]) warts"),
+        ('{"rows": [["{@dice 1d6|Some} warts"]]}', "Some warts", "Some ([[1d6]]) warts"),
+        (
+            "!import-table-item --woes --[[1d6]]{Some} warts --1",
+            "Some warts",
+            "Some ([[1d6]]) warts",
+        ),
+    ],
+)
+def test_a_labelled_roll_is_only_its_label_in_a_stored_file(block, stored, new):
+    text = f"name: T\ncast: [mark: woes]\ntables:\n  woes: |\n    {block}\n"
+    assert (first_row(text), first_row(with_format(text, 2))) == (stored, new)
+
+
+WRITTEN_OUT = {
+    "list": "\n    - Small for [[1d4]] days\n    - Gills",
+    "csv": " |\n    roll,name\n    1,Small for [[1d4]] days\n    2,Gills",
+}
+
+
+def with_woes(form):
+    return f"name: T\ncast: [mark: woes]\ntables:\n  woes:{WRITTEN_OUT[form]}\n"
+
+
+@pytest.mark.parametrize("form", WRITTEN_OUT)
+def test_a_marking_that_a_stored_file_kept_as_text_is_not_rolled(form):
+    stored = Bench(replace(system_of(with_woes(form), ()), vary=None))
+    stored.run(stored.rule("/cast", {"level": 1}), "1")
+    assert marks(stored) == ["Small for [[1d4]] days"]
+
+    new = caster(with_woes(form))
+    new.run(new.rule("/cast", {"level": 1}), "1 3")
+    assert marks(new) == ["Small for 3 (1d4) days"]
+
+
+def test_an_author_is_told_why_marked_dice_will_not_roll():
+    assert not read(with_woes("list")).notes
+    (note,) = read(with_woes("list") + "format: 1\n").notes
+    assert "write `format: 2`" in note
+
+
+def test_editing_a_row_makes_its_dice_roll_and_leaves_the_others():
+    text = with_woes("list").replace("Gills", "Gills for [[1d6]] days")
+    table = read_file(text).file.tables["woes"]
+    edited, _ = edit_table(TableSpec("woes", "", die=2), table, row="2", description="Wet.")
+    assert [row.verbatim for row in edited.rows] == [True, False]
+
+
+@pytest.mark.parametrize("key", PRESETS)
+def test_a_preset_whose_rows_act_gives_its_format(key):
+    assert with_format(preset(key), 2) == preset(key)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from bot.core.errors import Refusal
+from bot.core.tables import TableSpec
 from bot.core.tables.acting import MOST_LEADS
 from bot.core.tables.faces import show_faces
 from bot.core.text import listing
@@ -27,14 +28,16 @@ class _Result(NamedTuple):
     is_link: bool
 
 
-def foundry_records(table: Fields, names: Mapping[str, str], notes: list[str]) -> list[Record]:
+def foundry_records(
+    spec: TableSpec, table: Fields, names: Mapping[str, str], notes: list[str]
+) -> list[Record]:
     """`names` has the name of each table in the file, by its id.
 
     Foundry rolls its formula against the ranges. Weights only serve to work those out.
     """
     given = table["results"]
     own = str(table.get("name") or "")
-    results = [_result(line, result, own, names) for line, result in enumerate(given, 1)]
+    results = [_result(spec, line, result, own, names) for line, result in enumerate(given, 1)]
     formula = table.get("formula") or ""
     if not any(result.get("range") for result in given):
         weights = (str(result.get("weight", 1)) for result in given)
@@ -50,17 +53,19 @@ def foundry_records(table: Fields, names: Mapping[str, str], notes: list[str]) -
     return [header, *(_record(odds, several) for odds, several in rows)]
 
 
-def _result(line: int, result: Fields, own: str, names: Mapping[str, str]) -> _Result:
+def _result(
+    spec: TableSpec, line: int, result: Fields, own: str, names: Mapping[str, str]
+) -> _Result:
     written = [result.get(key) or "" for key in ("name", "text", "description")]
     shown = list(dict.fromkeys(_SECRET.sub(" ", text) for text in written))
-    texts = list(filter(None, dict.fromkeys(unmarked(text, names) for text in shown)))
+    texts = list(filter(None, dict.fromkeys(unmarked(spec, text, names) for text in shown)))
     secrets = " ".join(secret for text in written for secret in _SECRET.findall(text))
     linked = [name for text in shown for name in linked_tables(text, names)]
     if (target := _table_linked(result, names)) is not None:
         texts = texts or [names.get(target, "")]
         linked.insert(0, names.get(target, texts[0]))
     then = [lead_to(name, own) for name in linked if name]
-    return _Result(line, texts, unmarked(secrets), then, target is not None)
+    return _Result(line, texts, unmarked(spec, secrets), then, target is not None)
 
 
 def _table_linked(result: Fields, names: Mapping[str, str]) -> str | None:

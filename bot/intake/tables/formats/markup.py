@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 
-from bot.core.tables import AGAIN
+from bot.core.tables import AGAIN, TableSpec
 from bot.core.tables.acting import MOST_LEADS
 from bot.core.tables.marked_dice import normalise
 from bot.core.text import spell_key
@@ -35,9 +35,9 @@ def marked(dice: str, label: str = "") -> str:
     return f"{label} ({marking})" if label else " ".join([marking, *notes])
 
 
-def unmarked(markup: str, names: Mapping[str, str] = {}) -> str:
+def unmarked(spec: TableSpec, markup: str, names: Mapping[str, str] = {}) -> str:
     """The words that a reader sees. `names` has the names of tables, by their ids."""
-    return _LINK.sub(lambda link: _shown(link, names), _without_html(markup)).strip()
+    return _LINK.sub(lambda link: _shown(spec, link, names), _without_html(markup)).strip()
 
 
 def linked_tables(markup: str, names: Mapping[str, str] = {}) -> Iterator[str]:
@@ -59,13 +59,16 @@ def _without_html(markup: str) -> str:
     return html.unescape(_HTML.sub(lambda tag: " " if tag[1] else "", markup))
 
 
-def _shown(link: re.Match[str], names: Mapping[str, str]) -> str:
+def _shown(spec: TableSpec, link: re.Match[str], names: Mapping[str, str]) -> str:
     label = link["label"] or ""
     if link["target"] is None:
+        words = label or re.sub(r"[\[\]#]", " ", link["roll"]).strip()
+        if spec.first_format:
+            return words
         if table := _ROLL20_TABLE.fullmatch(link["roll"]):
             return table[2]
         dice = marked(link["roll"], label) if _ROLLS.fullmatch(link["command"] or "r") else ""
-        return dice or label or re.sub(r"[\[\]#]", " ", link["roll"]).strip()
+        return dice or words
     if label:
         return label
     if link["kind"] in ("Check", "Damage", "Template"):

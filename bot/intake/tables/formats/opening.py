@@ -79,8 +79,7 @@ def _open_text(spec: TableSpec, text: str) -> Source:
     lines = re.split(r"\r\n?|\n", text.lstrip("\ufeff"))
     filled = "\n".join(filter(None, map(str.strip, lines)))
     if (json := is_json(lines)) or re.search(r"^!import-table", filled, re.MULTILINE):
-        source = read_json(spec, lines) if json else read_roll20(spec, lines)
-        return source._replace(grid=in_its_format(spec, source.grid))
+        return read_json(spec, lines) if json else read_roll20(spec, lines)
     # Room for a full table whose cells hold line breaks.
     if filled.count("\n") > 10 * MAX_ROWS:
         raise Refusal(TOO_MANY_ROWS)

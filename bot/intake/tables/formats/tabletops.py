@@ -56,10 +56,10 @@ def read_json(spec: TableSpec, lines: list[str]) -> Source:
         notes = others_left_out("table", names[at], names[:at] + names[at + 1 :])
         if "results" in table:
             by_id = {t["_id"]: name for t, name in zip(tables, names, strict=True) if t.get("_id")}
-            records = limited(foundry_records(table, by_id, notes))
+            records = limited(foundry_records(spec, table, by_id, notes))
             notes += _links_told(records, "result")
         else:
-            records = limited(Record(*row) for row in enumerate(_5etools(table)))
+            records = limited(Record(*row) for row in enumerate(_5etools(spec, table)))
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             raise Refusal(
@@ -102,33 +102,34 @@ def _tables_in(value: Any) -> Iterator[Fields]:
             yield from _tables_in(part)
 
 
-def _5etools(table: Fields) -> Iterator[list[str]]:
-    yield [re.sub(r"\[\[|\]\]", "", _entry(label)) for label in table.get("colLabels") or ()]
+def _5etools(spec: TableSpec, table: Fields) -> Iterator[list[str]]:
+    labels = (_entry(spec, label) for label in table.get("colLabels") or ())
+    yield [re.sub(r"\[\[|\]\]", "", label) for label in labels]
     for row in table["rows"]:
         cells = row["row"] if isinstance(row, dict) else row
         if not isinstance(cells, list):
             raise Refusal(_OTHER_JSON)
-        yield list(map(_entry, cells))
+        yield [_entry(spec, cell) for cell in cells]
 
 
-def _entry(entry: Any) -> str:
+def _entry(spec: TableSpec, entry: Any) -> str:
     if isinstance(entry, list):
-        return " ".join(map(_entry, entry))
+        return " ".join(_entry(spec, part) for part in entry)
     if not isinstance(entry, dict):
         text = "" if entry is None else str(entry)
         # Tags nest, as in {@b {@spell light}}.
         for _ in range(5):
-            text = _5ETOOLS_TAG.sub(_tag_text, text)
+            text = _5ETOOLS_TAG.sub(lambda tag: _tag_text(spec, tag), text)
         return text
     if roll := entry.get("roll"):
         return str(roll["exact"]) if "exact" in roll else f"{roll['min']}-{roll['max']}"
     settings = ("type", "style", "width", "id", "source", "page", "colStyles")
-    return _entry([part for key, part in entry.items() if key not in settings])
+    return _entry(spec, [part for key, part in entry.items() if key not in settings])
 
 
-def _tag_text(tag: re.Match[str]) -> str:
+def _tag_text(spec: TableSpec, tag: re.Match[str]) -> str:
     parts = tag[2].split("|")
-    if tag[1] == "dice" and (dice := marked(*parts[:2])):
+    if tag[1] == "dice" and not spec.first_format and (dice := marked(*parts[:2])):
         return dice
     at = _SHOWN_PART.get(tag[1], 2)
     if shown := "".join(parts[at : at + 1]):
@@ -145,7 +146,7 @@ def read_roll20(spec: TableSpec, lines: list[str]) -> Source:
         if item := _ROLL20_ITEM.fullmatch(line):
             text = _ROLL20_ESCAPE.sub(lambda code: chr(int(code[1])), item[2])
             then = ", ".join(lead_to(linked, item[1]) for linked in linked_tables(text))
-            cells = [unmarked(text), item[3] or "1", then]
+            cells = [unmarked(spec, text), item[3] or "1", then]
             tables.setdefault(item[1], []).append(Record(number, cells))
         elif not line.startswith("!import-table --"):
             stray.append((number, line))

@@ -16,7 +16,7 @@ from bot.core.tables.faces import read_faces
 from bot.core.tables.limits import MAX_NAME, MAX_TEXT
 from bot.core.tables.places import Place, RowRefusal, on_line
 from bot.core.text import clean, fold, listing, quote
-from bot.intake.tables.acting import acting, fill_then, leads_of, unrollable_notes
+from bot.intake.tables.acting import acting, fill_then, leads_of, rolls_dice, unrollable_notes
 from bot.intake.tables.odds import Placed, implied_dice, on_dice
 from bot.intake.tables.reader import read_upload
 from bot.rules.house.file import fields
@@ -85,7 +85,11 @@ def _read(spec: TableSpec, name: str, part: Part) -> _Read:
     if is_blank(part):
         raise Fault(part.line, f"The table {quote(name)} is empty. Add {_ROW}, indented under it.")
     with _as_faults(part):
-        return _block(spec, part) if isinstance(part, Text) else _listed(spec, part)
+        read = _block(spec, part) if isinstance(part, Text) else _listed(spec, part)
+    if spec.acts:
+        return read
+    rows = (replace(row, verbatim=True) if rolls_dice(row) else row for row in read.rows)
+    return read._replace(rows=tuple(rows))
 
 
 def loose_rows(part: Part, notes: list[str]) -> list[Row]:

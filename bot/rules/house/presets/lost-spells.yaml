@@ -76,6 +76,7 @@ routines:
     - condition: rattled
       days: 1
       bonus: -2
+format: 2
 tables:
   lesser mishaps:
     - Greedy Wick: The nearest torch roars up like a bonfire, and burns through [[2d10]] minutes in a breath.

@@ -51,6 +51,7 @@ actions:
         - refuse: There is no doom to escape.
     - lose: 1
     - unmark: 1
+format: 2
 tables:
   mishaps:
     - Backwash: The spell leaves by way of your nose. Take [[1d6]] damage.

@@ -96,6 +96,7 @@ routines:
   obsession:
     - mark: obsessions
       repeat: next
+format: 2
 tables:
   bouts:
     - Tidying Up: For [[1d10]] rounds you set the place straight. You right the chairs, square the papers, and fold whatever is left of the dead.

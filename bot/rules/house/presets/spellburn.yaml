@@ -114,6 +114,7 @@ routines:
     - condition: slighted
       days: 1
       bonus: -1
+format: 2
 tables:
   misfires:
     - Wrong Address: The spell goes off perfectly, [[1d6]] miles away. Somebody there will want to know who did it.

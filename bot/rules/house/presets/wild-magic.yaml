@@ -59,6 +59,7 @@ routines:
   high_tide:
     - set:
         tides_spent: 0
+format: 2
 tables:
   surges:
     - 1-2: "Paper Birds: Every loose page within 30 feet folds itself into a bird and makes for the rafters. They come down in [[1d4]] hours, in a different order."

@@ -112,6 +112,7 @@ routines:
           repeat: next
         - set:
             mind_mutations: mind_mutations + 1
+format: 2
 tables:
   miscasts:
     - Weathercocks: Every vane and inn sign within a mile swings round to point at you, and stays so for [[1d10]] minutes.
