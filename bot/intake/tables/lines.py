@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.core.tables.faces import DASHES
+from bot.core.tables import TableSpec
+from bot.core.tables.faces import DASHES, RANGE_SIGNS
 from bot.core.tables.limits import MAX_ROWS
 from bot.intake.tables.numbering import BULLET, DASH, Numbered, number_lines, part_at, unbullet
 
 _BOLD_NAME = re.compile(rf"\*\*([^*]+?)[.:]?\*\*(?:[.:]|\s*{DASH}\s)?\s*(\S.*)")
 _GAP = re.compile(r"(?:\t|  )\d")
+_EASTERN = re.compile(rf"\W*\d+(?:{DASH}\d+)? ?[{RANGE_SIGNS}以）：】、，．。]")
 _HEADING = re.compile(rf"#+ .*|[{DASHES}=*_]{{3,}}")
 
 
@@ -20,7 +22,7 @@ class Record(NamedTuple):
     cells: list[str]
 
 
-def split_lines(lines: Sequence[Record]) -> list[Record]:
+def split_lines(spec: TableSpec, lines: Sequence[Record]) -> list[Record]:
     """Turn one-cell records into a number, where they have one, and text."""
     lines = [Record(line, [cells[0].replace("\n", " ")]) for line, cells in lines]
     # Where only headings are numbered, they are the rows.
@@ -30,6 +32,10 @@ def split_lines(lines: Sequence[Record]) -> list[Record]:
     headings = [record for record in lines[:1] if _HEADING.fullmatch(record.cells[0].strip())]
     lines = [record for record in lines if not _HEADING.fullmatch(record.cells[0].strip())]
     rows = number_lines([(line, text) for line, (text,) in lines])
+    if spec.first_format:
+        # Only a Western keyboard's signs set a number apart there.
+        western = (not _EASTERN.match(text) for _, (text,) in lines)
+        rows = [row if kept else None for row, kept in zip(rows, western, strict=True)]
     if len(rows) > 1 and _is_count(rows[0], rows[1]):
         rows[0] = None
     if _are_numbered([row for row in rows if row], len(lines)):

@@ -21,7 +21,6 @@ _NO_DELIMITER = "\0"
 _LONGEST_LINE = 100_000
 _SEP = re.compile(r'"?sep=([\t;,|:])"?[\t;, ]*', re.IGNORECASE)
 _LIST_MARKER = re.compile(r"^\s*\d{1,4}[.)] +")
-_MARKING = re.compile(r"\[\[([^\[\]]*)\]\]")
 
 
 class Grid(NamedTuple):
@@ -37,18 +36,6 @@ class Grid(NamedTuple):
 
     def place(self, line: int) -> Place:
         return on_line(line, self.unit)
-
-
-def in_its_format(spec: TableSpec, grid: Grid) -> Grid:
-    """For a grid read as Markdown, whose marked dice were plain ones in format 1."""
-    if not spec.first_format:
-        return grid
-    return grid._replace(
-        records=[
-            Record(line, [_MARKING.sub(r"\1", cell) for cell in cells])
-            for line, cells in grid.records
-        ]
-    )
 
 
 def split_table(spec: TableSpec, text: str) -> Grid:
@@ -72,14 +59,13 @@ def split_table(spec: TableSpec, text: str) -> Grid:
         lines = _without_markers(lines, filled)
     sample = [lines[at][: 5 * MAX_TEXT] for at in filled[:SAMPLE] if lines[at]]
     delimiter = declared[1] if declared else _choose_delimiter(spec, sample)
+    dice = not spec.first_format
     if delimiter is None:
-        rows = split_lines(_one_column(lines))
-        shown = (Record(line, list(map(plain, cells))) for line, cells in rows)
-        return in_its_format(spec, Grid(limited(shown)))
+        rows = split_lines(spec, _one_column(lines))
+        return Grid(limited(Record(at, [plain(c, dice) for c in cells]) for at, cells in rows))
     if delimiter == "|":
         piped = (at for at in filled if not RULE.fullmatch(lines[at]))
-        shown = (Record(at + 1, piped_cells(lines[at])) for at in piped)
-        return in_its_format(spec, Grid(limited(shown)))
+        return Grid(limited(Record(at + 1, piped_cells(lines[at], dice)) for at in piped))
     after = [line.partition(delimiter)[2] for line in sample if delimiter in line]
     spaced = sum(rest.startswith(" ") for rest in after) * 2 > len(after)
     records = limited(_delimited(lines, delimiter, spaced))

@@ -89,3 +89,34 @@ def test_editing_a_row_makes_its_dice_roll_and_leaves_the_others():
 @pytest.mark.parametrize("key", PRESETS)
 def test_a_preset_whose_rows_act_gives_its_format(key):
     assert with_format(preset(key), 2) == preset(key)
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        (["- 1〜3 horns", "- Gills"], ["1〜3 horns", "Gills"]),
+        (["Gills", "1、2 tails"], ["Gills", "1、2 tails"]),
+        (["1) Gills", "2) 1〜3 horns"], ["Gills", "1〜3 horns"]),
+        (["- Wait [[/r 1d4]] days", "- Gills"], ["Wait r 1d4 days", "Gills"]),
+    ],
+)
+def test_a_stored_block_keeps_the_rows_that_it_had(lines, names):
+    block = indent("\n".join(lines), "    ")
+    text = f"name: T\ncast: [mark: woes]\ntables:\n  woes: |\n{block}\n"
+    assert [row.name for row in read_file(text).file.tables["woes"].rows] == names
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "highs"),
+    [
+        ("1〜3: Gills", "4〜6: Tail", [3, 6]),
+        ("1～3：Gills", "4以上：Tail", [3, 4]),
+        ("1〜3 Gills", "4、Tail", [3, 4]),
+        ("1．Gills", "2-6：Tail", [1, 6]),
+    ],
+)
+def test_a_new_files_rows_may_be_numbered_from_other_keyboards(first, second, highs):
+    text = f"name: T\ncast: [mark: woes]\ntables:\n  woes:\n    - {first}\n    - {second}\n"
+    rows = read_file(read(text).text).file.tables["woes"].rows
+    assert [(row.name, row.high) for row in rows] == [("Gills", highs[0]), ("Tail", highs[1])]
+    assert first_row(text) == first.partition(": ")[0]

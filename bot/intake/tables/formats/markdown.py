@@ -23,12 +23,12 @@ _TAG = re.compile(r"(?i)</?(?:(br|p|li|ul|ol|div)|[abisu]|em|strong|span|su[bp]|
 RULE = re.compile(r"[-:| \t>]*|(?=.*[-=]{3})[-+=:| ]+")
 
 
-def plain(text: str) -> str:
-    """What a reader of the page would see."""
+def plain(text: str, dice: bool = True) -> str:
+    """What a reader of the page would see. With `dice`, marked dice stay marked."""
     # The parser is slow on runs of brackets.
     if len(text) > 5 * MAX_TEXT or text.count("[") > _MOST_BRACKETS or not _MARKUP.search(text):
         return text
-    text = _WIKI_LINK.sub(_linked_words, text)
+    text = _WIKI_LINK.sub(lambda link: _linked_words(link, dice), text)
     text = _NOTE_LINK.sub(r"\1", text)
     # In "1d6*10 or 2*level" the stars multiply.
     text = re.sub(r"(?<=[\w)])\*(?=[\w(])", "&ast;", text)
@@ -38,19 +38,19 @@ def plain(text: str) -> str:
         # Obsidian's dice roller, as in `dice: 1d4|nodice`.
         if token.type == "code_inline" and token.content.startswith("dice:"):
             rolled = token.content.removeprefix("dice:").replace("&ast;", "*").strip()
-            token.content = marked(rolled.partition("|")[0]) or rolled
+            token.content = (dice and marked(rolled.partition("|")[0])) or rolled
         words.append((" " if tag[1] else "") if tag else token.content)
     return "".join(words)
 
 
-def _linked_words(link: re.Match[str]) -> str:
+def _linked_words(link: re.Match[str], dice: bool) -> str:
     """`[[1d4]]` is dice, and no link."""
-    return link[1] or (link[0] if has_dice(link[0]) else link[2].replace("#", " ").strip())
+    return link[1] or (link[0] if dice and has_dice(link[0]) else link[2].replace("#", " ").strip())
 
 
-def piped_cells(line: str) -> list[str]:
+def piped_cells(line: str, dice: bool = True) -> list[str]:
     """The cells of a line with pipes in it, in a table or not."""
-    return list(map(plain, _split(line)))
+    return [plain(cell, dice) for cell in _split(line)]
 
 
 def _split(line: str) -> list[str]:
@@ -67,7 +67,7 @@ def _is_rule(line: str) -> bool:
     return "|" in line and "-" in line and RULE.fullmatch(line) is not None
 
 
-def longest_table(lines: list[str]) -> dict[int, list[str]]:
+def longest_table(lines: list[str], dice: bool) -> dict[int, list[str]]:
     """Its rows by line, header first. Tables under the same header are parts of one."""
     if not any(map(_is_rule, lines)):
         return {}
@@ -79,12 +79,12 @@ def longest_table(lines: list[str]) -> dict[int, list[str]]:
     for at, written in enumerate(lines):
         line = written.lstrip("> \t")
         if at in spans:
-            header, end = piped_cells(line), spans[at]
+            header, end = piped_cells(line, dice), spans[at]
             table = tables.setdefault(tuple(filter(None, header)), {at + 1: header})
         elif at >= end and any(map(_is_rule, lines[at + 1 : at + 2])):
             # The header of a table that is too broken to parse.
             table = {}
         # A table may go on after a blank line or a page break, and prose may follow it directly.
         elif ("|" in line if at < end else line.startswith("|")) and not RULE.fullmatch(line):
-            table[at + 1] = piped_cells(line)
+            table[at + 1] = piped_cells(line, dice)
     return max(tables.values(), key=len, default={})

@@ -13,7 +13,7 @@ from bot.intake.tables.formats.tabletops import is_json, read_json, read_roll20
 from bot.intake.tables.formats.workbooks import parts_of, read_workbook
 from bot.intake.tables.headers import find_header
 from bot.intake.tables.lines import Record
-from bot.intake.tables.records import Grid, in_its_format, limited, split_table
+from bot.intake.tables.records import Grid, limited, split_table
 
 _SAVE = "Save it as **CSV UTF-8** and import that, or paste the rows."
 _UNREAD_FILES = {
@@ -87,8 +87,8 @@ def _open_text(spec: TableSpec, text: str) -> Source:
         if re.search(sign, filled, re.MULTILINE):
             raise _unread(what)
     written = [(number, line) for number, line in enumerate(lines, 1) if line]
-    if table := _markdown(lines):
-        return Source(in_its_format(spec, table), written)
+    if table := _markdown(spec, lines):
+        return Source(table, written)
     whole = split_table(spec, text)
     columns = (whole.delimiter and not whole.spaced) or find_header(spec, whole.records)[1] > 1
     if columns or spec.first_format or not (page := page_of(lines)):
@@ -99,8 +99,8 @@ def _open_text(spec: TableSpec, text: str) -> Source:
     return Source(next(iter(lists.values())), written, rivals=lists)
 
 
-def _markdown(lines: list[str]) -> Grid | None:
-    found = longest_table(lines)
+def _markdown(spec: TableSpec, lines: list[str]) -> Grid | None:
+    found = longest_table(lines, not spec.first_format)
     if not (table := limited(Record(*row) for row in found.items())):
         return None
     # Markdown needs a header, so people leave it blank or put the first row there.

@@ -51,7 +51,7 @@ def read_workbook(spec: TableSpec, data: bytes) -> Source:
     records = limited(Record(at, list(map(_text, row))) for at, row in enumerate(rows, 1))
     written = as_written(records)
     if len(used(records)) == 1:
-        records = split_lines([Record(line, [text]) for line, text in written])
+        records = split_lines(spec, [Record(line, [text]) for line, text in written])
     notes = others_left_out("sheet", name, [other for other in names if other != name])
     if blank:
         cells = listing([*blank[:10], "more"] if len(blank) > 10 else blank, "and")

@@ -12,7 +12,7 @@ from bot.core.tables.acting import COLUMNS
 from bot.core.tables.checks import check_texts, check_whole
 from bot.core.tables.circles import refuse_circle
 from bot.core.tables.dice import Die
-from bot.core.tables.faces import read_faces
+from bot.core.tables.faces import RANGE_SIGNS, read_faces
 from bot.core.tables.limits import MAX_NAME, MAX_TEXT
 from bot.core.tables.places import Place, RowRefusal, on_line
 from bot.core.text import clean, fold, listing, quote
@@ -29,6 +29,11 @@ FIRST_FORMAT, LATEST_FORMAT = 1, 2
 ANY_SIZE = TableSpec("", "", die=1)
 # `7: Gills` in quotation marks, `7. Gills` or `90-92 Gills`. `3 eyes` is a name.
 _NUMBERED = re.compile(r"(\d+ ?[-–—] ?\d+(?=[:.)]? )|\d+\+?(?=[:.)] ))[:.)]? +(.+)")
+# The same from a Japanese or Chinese keyboard: `7、Gills` or `1〜3：Gills`. `1、2 eyes` is a name.
+_EASTERN = re.compile(
+    rf"(\d+(?: ?[{RANGE_SIGNS}] ?\d+|以[上下])(?=[ :：、．]|$)|\d+(?:-\d+)?(?=[：、．]\D))"
+    r"[ :：、．]*(.*)"
+)
 _BARE = re.compile(r"\d+ ")
 # A key that can only be meant as faces, whether or not it can be read.
 _ONLY_FACES = re.compile(
@@ -45,6 +50,15 @@ class _Entry(NamedTuple):
     description: str
     # Its `then` and `bonus`, each with its line.
     keys: Mapping[str, tuple[int, str]] = {}
+
+    def renumbered(self) -> "_Entry":
+        """With a number that another keyboard left in its name taken out."""
+        if self.number or not (found := _EASTERN.fullmatch(clean(self.name))):
+            return self
+        name, description = (
+            (found[2], self.description) if found[2] else _described(self.description)
+        )
+        return self._replace(number=found[1], name=name, description=description)
 
     def row(self, name: str, faces: tuple[int, int]) -> Row:
         row = Row(clean(name), clean(self.description), "", *faces)
@@ -97,7 +111,7 @@ def loose_rows(part: Part, notes: list[str]) -> list[Row]:
     if isinstance(part, Text):
         table = Table("", _read(ANY_SIZE, "", part).rows)
         return [row if table.weighted else replace(row, low=0, high=0) for row in table.rows]
-    entries = list(_entries(part))
+    entries = [entry.renumbered() for entry in _entries(part)]
     placed = [
         (on_line(e.line), e.row(e.name, _faces(e.line, e.number) if e.number else (0, 0)))
         for e in entries
@@ -130,7 +144,7 @@ def _block(spec: TableSpec, text: Text) -> _Read:
 
 def _listed(spec: TableSpec, part: Part) -> _Read:
     placed: Placed = []
-    entries = list(_entries(part))
+    entries = [entry.renumbered() if spec.acts else entry for entry in _entries(part)]
     all_numbered = entries[1:] and all(e.number or _BARE.match(e.name) for e in entries)
     for entry in entries:
         following, number, name = placed[-1][1].high + 1 if placed else 1, entry.number, entry.name
