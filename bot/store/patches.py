@@ -47,8 +47,8 @@ def by_place(old: Any, new: Any) -> bool:
 
 def gained(change: Change, name: str) -> list[Any]:
     """The items that a change put in one of a sheet's lists."""
-    old, new = (_items((side or {}).get(name)) for side in (change.before, change.after))
-    return [item for item in new if item not in old]
+    old = items_of(change.before, name)
+    return [item for item in items_of(change.after, name) if item not in old]
 
 
 def first_place(change: Change, name: str) -> int:
@@ -57,8 +57,10 @@ def first_place(change: Change, name: str) -> int:
     return min(map(int, (*old, *new))) if by_place(old, new) else 0
 
 
-def _items(side: Any) -> list[Any]:
-    return [side[place] for place in sorted(side, key=int)] if type(side) is dict else side or []
+def items_of(side: Fields | None, name: str) -> list[Any]:
+    """What one side of a change holds of a list."""
+    held = (side or {}).get(name)
+    return [held[place] for place in sorted(held, key=int)] if type(held) is dict else held or []
 
 
 def _differing(old: list[Any], new: list[Any]) -> tuple[Fields, Fields]:

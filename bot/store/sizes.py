@@ -1,6 +1,6 @@
 """How much a campaign holds, counted by the database so that nothing is loaded."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache, reduce
 from operator import add
 
@@ -16,15 +16,15 @@ _TEXTS = ("name", "description", "effect", "source", "first_name")
 MARK_OVERHEAD = 100
 
 
-def of_marks(marks: Iterable[Fields]) -> int:
+def of_marks(marks: Collection[Fields]) -> int:
     """In bytes of UTF-8."""
-    texts = ("".join(mark.get(text, "") for text in _TEXTS) for mark in marks)
-    return sum(MARK_OVERHEAD + len(text.encode()) for text in texts)
+    parts = [mark.get(text, "") for mark in marks for text in _TEXTS]
+    return MARK_OVERHEAD * len(marks) + len("".join(parts).encode())
 
 
 @cache
 def _all_marks(dialect: str) -> Prepared:
-    """Every cast that leaves a mark runs it."""
+    """Every cast that adds to a long list of marks runs it."""
     text = reduce(add, mutations.c[_TEXTS])
     size = func.length(cast(text, LargeBinary)) if dialect == "sqlite" else func.octet_length(text)
     query = select(func.sum(size + MARK_OVERHEAD).label("size")).join_from(mutations, characters)

@@ -8,6 +8,7 @@ from bot.core.errors import Refusal
 from bot.core.text import escape, fold, quote
 from bot.service.access.seat import Seat
 from bot.store import sizes
+from bot.store.patches import items_of
 from bot.store.records import Character, Entry, Fields, Kind
 
 # Rules count up to a sheet's numbers, and add to them.
@@ -60,10 +61,11 @@ async def require_within_limits(
             f"A campaign holds at most {CHARACTERS_EVER:,} characters, counting deleted ones. "
             "Give one that it has a new name with `/character rename`."
         )
-    remarked = {c.character for c in entry.changes if c.character and "marks" in (c.after or ())}
-    growth = sum(_marks(sheets[character]) - _marks(character.fields) for character in remarked)
+    remarked = [c for c in entry.changes if c.character and "marks" in (c.after or ())]
+    growth = sum(_marks(change.after) - _marks(change.before) for change in remarked)
     # Counting every mark takes longer as the party grows, so a short list may always grow.
-    long = growth > 0 and any(_marks(sheets[one]) > MARKS_LIMIT // 1000 for one in remarked)
+    lists = (sheets[change.character].get("marks", ()) for change in remarked if change.character)
+    long = growth > 0 and any(sizes.of_marks(marks) > MARKS_LIMIT // 1000 for marks in lists)
     if long and growth + await sizes.of_all_marks(connection, campaign_id) > MARKS_LIMIT:
         raise Refusal(
             f"A campaign's marks hold at most {MARKS_LIMIT:,} bytes of text, so nothing "
@@ -71,8 +73,8 @@ async def require_within_limits(
         )
 
 
-def _marks(fields: Fields) -> int:
-    return sizes.of_marks(fields.get("marks", ()))
+def _marks(side: Fields | None) -> int:
+    return sizes.of_marks(items_of(side, "marks"))
 
 
 def _require_numbers(before: Fields, after: Fields) -> None:

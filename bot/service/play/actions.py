@@ -107,25 +107,26 @@ def prepare(seat: Seat, request: Act, draft: Draft | None = None, *, called: boo
 
     One that a GM has `called` for has that GM's rights, whoever rolls it.
     """
-    action = find_action(seat.system, request.action)
+    system = seat.system
+    action = find_action(system, request.action)
     assert isinstance(action, Action)
     if action.gm and not called:
         seat.require_gm()
     if abs(request.modifier) > MODIFIER_LIMIT:
         raise Refusal(f"`modifier` must be from −{MODIFIER_LIMIT} to {MODIFIER_LIMIT}.")
     character = seat.keyed(request.key or "") if called else _actor(seat, request, action)
-    sheet = seat.system.sheet.model_validate(draft.fields(character) if draft else character.fields)
+    sheet = system.sheet.model_validate(draft.fields(character) if draft else character.fields)
     if not (sheet.in_play or action.gm or action.name in SHARED):
         state = "dead" if sheet.has("dead") else "retired"
         way_back = f" {next_steps.way_back(character)}" if state == "retired" else ""
         raise Refusal(
             f"**{escape(character.name)}** is {state}. Choose another character with "
-            f"`/character use`, or make one with `/{seat.system.key} create`.{way_back}"
+            f"`/character use`, or make one with `/{system.key} create`.{way_back}"
         )
     world = replace(seat.world, state=draft.state) if draft else seat.world
     given = dict(request.options)
     if isinstance(spell := given.get("spell"), str):
-        given["spell"] = unlabelled(spell, seat.system.spellbook, world, sheet)
+        given["spell"] = unlabelled(spell, system.spellbook, world, sheet)
     if request.action == PLAIN_CAST and "level" in given:
         given[action.level_option or "level"] = given.pop("level")
     given, others = with_keys(seat, action, given, pinned=request.key is not None)
@@ -138,11 +139,11 @@ def prepare(seat: Seat, request: Act, draft: Draft | None = None, *, called: boo
     sheets = {other.key: seat.sheet_as_seen(other) for other in others}
     options = checked(action.options, given)
     who = seat.gm or called, not seat.caller.absent
-    play = Play(seat.system, action, options, request, character, sheet, world, sheets, *who)
+    play = Play(system, action, options, request, character, sheet, world, sheets, *who)
     if action.gm and action.name not in SHARED:
         known = EVERYONE.known(seat.characters)
         company = (draft.fields(one) if draft else one.fields for one in known)
-        play.company = [seat.system.sheet.model_validate(fields) for fields in company]
+        play.company = [system.sheet.model_validate(fields) for fields in company]
     return play
 
 
