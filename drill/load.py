@@ -111,15 +111,17 @@ class Life:
                 await self._ask(table, request=_any_request(table).stored())
 
     async def _haunt(self, table: int) -> None:
-        """A creature attacks, or **Resist** or **Release** is clicked twice at once."""
+        """A creature attacks, and then **Resist** or **Release** is clicked twice at once."""
+        # With a modifier, the save is rolled at once and leaves no button.
+        attack = Act(action="possess", character=_anyone(table), modifier=random.choice((0, -10)))
+        await self._ask(table, request=attack.stored())
         waiting = await inbox.show(self._database, gm_at(table, self._now))
         clicks: list[Request] = [
             Decide(key=one.character.key, options=WhichChoice(tag=one.tag, choice=0))
             for one in waiting.decisions
         ]
         clicks += [Act(action="release", key=held.character.key) for held in waiting.conditions]
-        attack = Act(action="possess", character=_anyone(table), modifier=-10)
-        sent = [random.choice(clicks)] * 2 if clicks else [attack]
+        sent = [random.choice(clicks)] * 2 if clicks else []
         await asyncio.gather(*(self._ask(table, request=one.stored()) for one in sent))
 
     async def _import(self, clock: asyncio.Task[None]) -> None:
