@@ -46,6 +46,8 @@ async def measure(
         await _weigh_down(database, played, ballast)
         with TemporaryDirectory(prefix="benchmark-") as folder:
             async with stand_in(Path(folder)) as discord:
+                # With all kinds at once, the last job waits for every other.
+                discord.patience *= len(KINDS)
                 process = await discord.run(DATABASE_URL=url_of(database))
                 quiet = await Server.playing(discord, "pathfinder")
                 noise, pid = Noise(discord, decade, first, users), process.child.pid

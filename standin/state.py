@@ -21,6 +21,8 @@ class State:
         self.bot = Person("bot", bot=True)
         # Seconds allowed for a first response. Discord's 3 would make a busy machine fail tests.
         self.deadline = math.inf
+        # Seconds that `until` waits.
+        self.patience = PATIENCE
         # Seconds from a post's arrival until its answer.
         self.latency = 0.0
         # For every process that it starts.
@@ -54,7 +56,7 @@ class State:
     async def until(self, holds: Callable[[], object], what: object = "") -> None:
         """Wait for something that a request of the bot's will bring about."""
         try:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(self.patience):
                 while not holds():
                     await self._news.wait()
         except TimeoutError:
