@@ -259,6 +259,10 @@ class Scene(Generic[S]):
             self.sheet.conditions = tuple(c for c in self.sheet.conditions if c is not held)
             with self.secretly(held.secret):
                 self.tell(events.ConditionLapsed(name) if lapsed else events.ConditionEnded(name))
+            # A button that went would give a secret condition's end away.
+            if self.sheet.decisions and not held.secret:
+                over = {one.kind for one in self.system.decisions if one.ends_with == name}
+                self.close(one for one in self.sheet.decisions if one.kind in over)
 
     def lapse(self) -> None:
         """End the conditions whose last day this is, at dawn or on a rest."""

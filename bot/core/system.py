@@ -81,6 +81,8 @@ class DecisionKind:
     choices: tuple[str, ...]
     rule: Callable[[AnyScene, Decision, str], None]
     gm: bool = True
+    # A condition whose end closes it.
+    ends_with: str = ""
 
 
 class Threshold(NamedTuple):

@@ -103,8 +103,6 @@ def put_out(scene: Caster, how: type[events.PutOut] = events.PutOut) -> None:
     with scene.secretly(held.secret):
         scene.tell(how(creature.name, days))
         scene.relieve("possessed")
-    if not held.secret:
-        scene.close(waiting(scene, STRUGGLE))
 
 
 def waiting(scene: Caster, *kinds: DecisionKind) -> list[Decision]:
@@ -214,6 +212,7 @@ STRUGGLE = DecisionKind(
     (RESIST_LABEL,),
     _struggle_now,
     gm=False,
+    ends_with="possessed",
 )
 EXORCISE = Action(
     "exorcise", "GM: try to cast a possessor out", ExorciseOptions, exorcise, True, own_dice=False
