@@ -61,8 +61,11 @@ def _for_gms(one: Addressed, length: int = WHISPER_LENGTH) -> list[str]:
     whisper = one.whisper
     what = "an offer" if whisper.is_offer else "a whisper"
     voice = f" from **{escape(whisper.voice)}**" if whisper.voice else ""
+    did, since = (
+        ("accepted", ", but that was undone") if one.undone else (_ANSWERS[whisper.answer], "")
+    )
     lines = [
-        f"**{escape(one.character)}** {_ANSWERS[whisper.answer]} {what}{voice}:",
+        f"**{escape(one.character)}** {did} {what}{voice}{since}:",
         f"> {escape(clip(whisper.text, length))}",
     ]
     if whisper.is_offer:

@@ -363,3 +363,12 @@ async def test_five_wait_for_a_character_and_a_campaign_drops_only_what_was_read
     await ashes.gm.click("Dismiss (1)", await ashes.gm("/gm inbox"))
     assert "Whispered" in await ashes.gm(SAID)
     assert [one.get("answer") for one in (await ashes.export())["whispers"]] == [None] * 5
+
+
+async def test_the_inbox_says_when_an_accepted_offer_has_been_undone(ashes):
+    await ashes.gm(OFFER)
+    await at_home(ashes.ana).click("Accept", direct(ashes.ana))
+    undone = await ashes.gm("/gm undo")
+    assert "accepted an offer from A cold voice, but that was undone" in await ashes.gm("/gm inbox")
+    await ashes.gm.click("Redo", undone)
+    assert "Mira accepts an offer from A cold voice:" in await ashes.gm("/gm inbox")

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.records import new_code
-from bot.store.schema import campaigns, characters, members, whispers
+from bot.store.schema import campaigns, changes, characters, entries, members, whispers
 
 
 class Answer(StrEnum):
@@ -61,6 +61,8 @@ class Addressed:
     key: str
     hidden: bool
     user_id: int
+    # Whether a GM has undone the entry that accepted it.
+    undone: bool
 
 
 _OWN = whispers.c[tuple(one.name for one in fields(Whisper))]
@@ -69,12 +71,18 @@ _JOINED = (
     .join(characters, characters.c.id == whispers.c.character_id)
     .join(members, members.c.id == whispers.c.member_id)
 )
+_UNDONE = exists().where(
+    entries.c.campaign_id == whispers.c.campaign_id,
+    entries.c.code == whispers.c.entry,
+    changes.c.entry_id == entries.c.id,
+    changes.c.undone_by.is_not(None),
+)
 _WAITS = whispers.c.answer.is_(None)
 
 
 async def _find(connection: AsyncConnection, *wanted: ColumnElement[bool]) -> list[Addressed]:
     """The oldest first."""
-    names = campaigns.c.name, *characters.c["name", "key", "hidden"], members.c.user_id
+    names = campaigns.c.name, *characters.c["name", "key", "hidden"], members.c.user_id, _UNDONE
     query = select(*_OWN, *names).select_from(_JOINED).where(*wanted).order_by(whispers.c.id)
     rows = await connection.execute(query)
     return [Addressed(Whisper(*row[: len(_OWN)]), *row[len(_OWN) :]) for row in rows]
