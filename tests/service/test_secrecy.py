@@ -103,6 +103,15 @@ async def test_the_games_differ_once_a_redaction_is_removed(server, monkeypatch,
         await play(server, monkeypatch, "pathfinder", 0)
 
 
+@pytest.mark.parametrize("move", [Twins.slip, Twins.browse])
+async def test_taps_and_menus_would_show_a_hidden_character(server, monkeypatch, move):
+    twins = Twins((server, await server.another()), SYSTEMS["pathfinder"], 0, monkeypatch)
+    await twins.begin()
+    monkeypatch.setattr(*REDACTIONS["characters"])
+    with pytest.raises(AssertionError, match="ana can tell the games apart"):
+        await move(twins)
+
+
 @dataclass(frozen=True)
 class Vow:
     words: str

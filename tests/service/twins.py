@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+from functools import partial
 from types import SimpleNamespace
 
 import discord
@@ -109,11 +110,19 @@ class Twin:
                     await self.server.ana.click(label, seen)
                 seen = await self.answer(person, await person.click(label, seen))
 
-    async def pick_and_press(self, line):
-        ana, shown = self.server.ana, await self.type("ana", line)
-        chosen = await self.answer(ana, await ana.pick(shown.menu[0], shown))
-        if "In full" in chosen.buttons:
-            await self.answer(ana, await ana.click("In full", chosen))
+    async def pick_and_press(self, line, who="ana", most=1):
+        person, shown = getattr(self.server, who), await self.type(who, line)
+        for label in shown.menu[:most]:
+            chosen = await self.answer(person, await person.pick(label, shown))
+            if "In full" in chosen.buttons:
+                await self.answer(person, await person.click("In full", chosen))
+
+    async def tap_under(self, who, line, labels=(), **more):
+        """Press those buttons under the line's refusal, or else its first."""
+        person = getattr(self.server, who)
+        refused = await self.type(who, line, **more)
+        for label in labels or [refused.buttons[0]]:
+            await self.answer(person, await person.click(label, refused))
 
     async def press_on_the_call(self, who, label):
         """Its post is edited, so ana reads it again afterwards."""
@@ -240,6 +249,8 @@ class Twins:
                 await self.both(Twin.keep_a_secret)
                 await move()
             await self.look_around()
+        await self.slip()
+        await self.browse()
         await self.inherit()
 
     async def haunt(self, days):
@@ -298,6 +309,37 @@ class Twins:
             lambda game: game.press("ana", "/odds spell:Web level:2", "Cast it", "Reroll", "Undo")
         )
         await self.both(lambda game: game.press("gm", "/gm adjust character:Mira points:1", "Undo"))
+
+    async def slip(self):
+        """Ana's slips are near the hidden names, and the GM's taps choose those."""
+        for typed in ("Vxe", "Umbr", "Barn"):
+            for line in ("/sheet", "/history", "/cast spell:Web level:2"):
+                await self.both(partial(Twin.tap_under, who="ana", line=line, character=typed))
+
+        async def mistype_a_secret(game):
+            name, condition = game.hidden[0], ("deaf", "tired")[game.number]
+            for line in ("/gm adjust points:1 character:", "/gm advance days:1 except:"):
+                await game.tap_under("gm", f"{line}{name}h", [name])
+            line = f"/gm condition character:Bran secret:True name:{condition}"
+            await game.tap_under("gm", line, [condition])
+            if self.key == "pathfinder":
+                line = f"/pathfinder cast character:{name} level:1 seduction:Extend"
+                spell = SPELLS[game.number][0]
+                await game.tap_under("gm", line, ["Turn on", "Try again"], spell=spell)
+
+        await self.both(mistype_a_secret)
+
+    async def browse(self):
+        """Every option of the menus that list entries and characters, a GM's among them."""
+        for who in ("ana", "gm"):
+            for line in ("/history", "/character list"):
+                await self.both(partial(Twin.pick_and_press, line=line, who=who, most=None))
+        # A GM who acts for nobody gets the party.
+        await self.both(lambda game: game.type("gm", "/campaign gm member:bo"))
+        await self.both(
+            lambda game: game.type("bo", "/character transfer character:Bran player:gm")
+        )
+        await self.both(partial(Twin.pick_and_press, line="/sheet", who="bo", most=None))
 
     async def take_back(self):
         """Even a secret entry refuses it, so each cast follows an open one and no secret."""
