@@ -54,10 +54,9 @@ def _prompt(asked: Asked, page: int, sought: str) -> Reply:
     rows = choice_rows(asked, page, sought, may_cancel=may_cancel)
     if sought and not rows[1:]:
         lines.append(f"No row has {quote(sought)} in its name.")
-    footer = WILL_WAIT if may_cancel else DICE_STAND
     if asked.for_others:
-        footer = "A GM makes this choice. It waits in their /gm inbox."
-    return card(lines, footer=footer, rows=rows)
+        return card([*lines, "A GM makes this choice. It waits in their `/gm inbox`."], rows=rows)
+    return card(lines, footer=WILL_WAIT if may_cancel else DICE_STAND, rows=rows)
 
 
 def _odds(found: OddsFor) -> Reply:

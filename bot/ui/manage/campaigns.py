@@ -66,12 +66,12 @@ def founded_reply(founded: Founded) -> Reply:
         *([time_now(zone, founded.now)] if zone else []),
         f"Rules: {system.credit}.",
         *_displaced(founded),
+        "`/rules` explains the game, and `/campaign settings` has the rest.",
         f"\nNext, each player makes a character:\n`{create_example(system)}`",
     ]
     return card(
         lines,
         title=escape(campaign.name),
-        footer="/rules explains the game, and /campaign settings has the rest",
         private=False,
         rows=[
             _rules_menu(campaign),
@@ -139,8 +139,7 @@ def settings_reply(view: SettingsView) -> Reply:
         shown = f"<#{value}>" if value and name in CHANNEL_SETTINGS else shown
         lines.append(f"- `{name}` {shown}: {escape(setting.summary)}")
     return card(
-        lines,
+        [*lines, "Change one with `/campaign set`."],
         title=f"Settings of {escape(campaign.name)}",
-        footer="Change one with /campaign set",
         rows=[_rules_menu(campaign), preset_menu(campaign)],
     )

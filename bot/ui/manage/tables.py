@@ -31,7 +31,8 @@ def _origin(view: TableView) -> str:
 
 def tables_reply(views: Sequence[TableView]) -> Reply:
     lines = [f"**{escape(v.name)}**: {v.spec.summary} ({_origin(v)})" for v in views]
-    return card(lines, title="Tables", footer="/table show, edit, export or import any of them")
+    uses = "\nFor any of them: `/table show`, `/table edit`, `/table export` or `/table import`."
+    return card([*lines, uses], title="Tables")
 
 
 def _row(spec: TableSpec, row: Row) -> list[str]:

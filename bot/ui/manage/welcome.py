@@ -23,10 +23,10 @@ def welcome() -> Reply:
         "I keep the score in games where magic corrupts the caster. Players type `/cast`, and I "
         "roll what it costs them, by a published system or by a rule of your own.",
         "Someone with Manage Server can **Start** a campaign in this channel. To play in another, "
-        "type `/campaign create` there.",
+        "type `/campaign create` there. `/help` has the rest.",
     ]
     start = button("Start", "start", 0, style=discord.ButtonStyle.primary)
-    return card(lines, title="Magic has a price", footer="/help", private=False, rows=[[start]])
+    return card(lines, title="Magic has a price", private=False, rows=[[start]])
 
 
 def which_system(systems: Sequence[System[Any]]) -> Reply:

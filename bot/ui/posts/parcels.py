@@ -64,8 +64,8 @@ def _alarm(parcel: Parcel) -> Reply | None:
     """With `report: off`, a dawn posts only its grave events."""
     grave = [entry for entry in parcel.entries if grave_events(entry, EVERYONE)]
     lines = [line for entry in grave for line in grave_lines(entry, EVERYONE)]
-    footer = "GM: see /gm inbox"
-    return ping_gms(card(lines, footer=footer, private=False), grave) if grave else None
+    lines.append("GM: see `/gm inbox`.")
+    return ping_gms(card(lines, private=False), grave) if grave else None
 
 
 def grave_lines(entry: Entry, viewer: Viewer) -> list[str]:
