@@ -33,7 +33,8 @@ def gist(entry: Entry, change: Change) -> str:
     said = _first_line(first)
     if isinstance(first, Corrected | Edited):
         # These say only that something was changed.
-        details = [_first_line(event) for event in events if not (event.leads or event.news)]
+        lines = (_first_line(event) for event in events if not (event.leads or event.news))
+        details = list(filter(None, lines))
         said += f" ({'; '.join(details[:2])})" if details else ""
     return clip(said, 120)
 

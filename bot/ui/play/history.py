@@ -72,7 +72,12 @@ def _mending(found: HistoryPage) -> list[Item]:
 
 def _option(found: HistoryPage, entry: Entry, change: Change) -> discord.SelectOption:
     events = found.viewer.events(entry, change)[:_EVENTS]
-    words = plain(event_lines(change.character, events, unlisted=True)[0]).partition("\n")[0]
+    words, *rest = plain("\n".join(event_lines(change.character, events, unlisted=True))).split(
+        "\n"
+    )
+    # A dawn or an undo has the name on a line of its own.
+    if rest and change.character and words == plain(escape(change.character.name)):
+        words = f"{words}: {rest[0]}"
     about = plain(_heading(entry)).strip() + (" · undone" if change.undone_by else "")
     return option(words.strip() or entry.code, entry.code, about)
 
