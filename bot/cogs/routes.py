@@ -125,6 +125,7 @@ _SETTLING = (
     "withdraw",
     "rest",
     "uncall",
+    "readers",
 )
 _EDITS = (InteractionResponseType.message_update, InteractionResponseType.deferred_message_update)
 

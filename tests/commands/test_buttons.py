@@ -146,6 +146,75 @@ async def test_the_point_of_no_return_has_its_remedy(server, system, score, labe
     assert says in (await server.gm.fill(done, **filled) if filled else done)
 
 
+async def test_the_inbox_makes_a_genesys_recovery_check_once_it_is_due(server):
+    await server.gm("/campaign create name:Ashes system:genesys clock:gm")
+    await server.ana(create_example(SYSTEMS["genesys"]).replace("Wren", "Mira"))
+    await server.gm("/gm set character:Mira score:5")
+    inbox = await server.gm("/gm inbox")
+    assert "The check is due in" in await server.gm.click("Recover", inbox)
+    await server.gm("/gm advance days:365")
+    assert "Resilience" in (await server.gm.click("Recover", inbox)).public
+
+
+async def test_an_item_leaves_the_inbox_once_its_form_has_settled_it(ashes):
+    await ashes.gm("/gm condition character:Mira name:possessed detail:'by the Baron'")
+    form = await ashes.gm.click("Give hd and cha", await ashes.gm("/gm inbox"))
+    await ashes.gm.fill(form, hd="1", cha="1")
+    shown = Seen(ashes.table.history(viewer=ashes.gm.actor))
+    assert "Give hd and cha" not in shown.buttons
+    await ashes.gm.fill(await ashes.gm.click("Exorcise"), caster_level="20")
+    assert not (await ashes.sheet())["conditions"]
+    assert "Release" not in Seen(ashes.table.history(viewer=ashes.gm.actor)).buttons
+
+
+@pytest.mark.parametrize(
+    ("line", "label", "says"),
+    [
+        ("/cast spell:Web character:Mira call:True", "Roll the rest", "Mira casts Web"),
+        ("/cast spell:Web character:Mira call:True", "Cancel call", "ancelled"),
+        ("/gm whisper character:Mira text:Soon", "Withdraw", "Withdrawn"),
+        ("/character delete character:Mira", "Confirm", "Mira is deleted"),
+        ("/character delete character:Mira", "Cancel", "Cancelled"),
+        ("/cast spell:Web character:Mira secret:True", "Reveal roll", "Web"),
+        ("/cast spell:Web character:Mira secret:True", "Dismiss", "Nothing waits"),
+        ("/gm condition character:Mira name:possessed", "Release", "eleased"),
+        ("/gm adjust character:Mira points:99", "Undo", "Undone"),
+    ],
+)
+async def test_an_item_leaves_the_inbox_once_its_button_has_settled_it(ashes, line, label, says):
+    await ashes.gm(line)
+    inbox = await ashes.gm("/gm inbox")
+    await ashes.restart()
+    assert says in await ashes.gm.click(
+        next(b for b in inbox.buttons if b.startswith(label)), inbox
+    )
+    [now] = (m for m in ashes.table.history(viewer=ashes.gm.actor) if m.id == inbox.messages[0].id)
+    assert "Inbox of Ashes" in Seen([now])
+    assert not any(one.startswith(label) for one in Seen([now]).buttons)
+
+
+async def test_a_struggle_ends_with_its_possession_and_an_undo_brings_both_back(ashes):
+    for setting in ("struggle value:on", "doorway_save value:player"):
+        await ashes.gm(f"/campaign set setting:{setting}")
+    await ashes.gm("/gm condition character:Mira name:possessed detail:'by Button Imp'")
+    dawn = await ashes.gm("/gm advance days:1")
+    ended = await ashes.gm("/gm condition character:Mira name:possessed on:False")
+    assert "Resist" not in (await ashes.ana("/sheet")).buttons
+    assert "already been settled" in await ashes.ana.click("Resist", dawn)
+    await ashes.gm.click("Undo", ended)
+    assert "Resist" in (await ashes.ana("/sheet")).buttons
+
+
+async def test_the_historys_menu_says_what_each_entry_was(ashes):
+    await ashes.gm("/table import table:marks", file=("marks.csv", b"name\nHorns\nTail"))
+    await ashes.gm("/table edit table:marks row:Tail remove:True")
+    added = await ashes.gm("/gm mutation add character:Mira")
+    await ashes.gm.click("Undo", added)
+    assert (await ashes.gm("/history")).menu[0] == (
+        f"Mira: Undone, {added.code}: is changed by the GM (New mark: Horns)"
+    )
+
+
 async def test_cast_it_makes_the_cast_of_the_odds_once(ashes):
     odds = await ashes.ana("/odds level:3 modifier:2", spell="A very long name " * 4)
     await ashes.ana("/pathfinder create name:Odo level:5 will:5 ability:18")

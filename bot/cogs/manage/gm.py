@@ -165,7 +165,7 @@ async def click_act(click: Click, key: str, system: str, name: str, *asks: str) 
         return
     options = from_form(action.options, click.filled) if asks else {}
     request = Act(action=name, system=system, key=key, options=options)
-    await click.request(request, fate=Fate.KEPT if asks else Fate.SPENT)
+    await click.request(request, fate=Fate.SPENT)
 
 
 async def click_end(click: Click, key: str, tag: str) -> None:
