@@ -18,6 +18,7 @@ from bot.rules.house.file.faults import SIZE_LIMIT, TOO_LARGE
 from bot.rules.house.library import PRESETS, suggest_presets
 from bot.rules.house.system import KEY
 from bot.service.access.caller import Caller
+from bot.service.access.seat import About
 from bot.service.manage import characters, house_rules
 from bot.service.results import Report
 from bot.store.engine import Database
@@ -72,27 +73,25 @@ class HouseCog(SystemCog):
 
     async def create(self, interaction: Interaction, given: Given) -> None:
         async def form(caller: Caller) -> discord.ui.Modal | None:
-            wanted = await house_rules.stats_wanted(self.handler.database, caller)
+            fields = {k: v for k, v in tidy(given).items() if k != "player"}
+            stats = fields.pop("stats", "")
+            wanted = await house_rules.stats_wanted(self.handler.database, caller, stats)
             if None not in wanted.stats.values():
                 return None
-            fields = {k: v for k, v in tidy(given).items() if k != "player"}
             new, player = checked(characters.Newcomer, fields), player_of(given["player"])
             others = [fields.get("score", ""), int(new.npc), int(new.hidden)]
             others.append(player.user_id if player else 0)
             return house.stats_form(wanted, new.name, "newcomer", others)
 
-        if "stats" in tidy(given):
-            await super().create(interaction, given)
-        else:
-            await self.handler.open_form(interaction, form, partial(self.create_in, given))
+        await self.handler.open_form(interaction, form, partial(self.create_in, given))
 
     async def edit(self, interaction: Interaction, given: Given) -> None:
         fields, edit = tidy(given), super().edit
-        typed = fields.pop("character", None)
+        whose = About(fields.pop("character", None))
 
         async def form(caller: Caller) -> discord.ui.Modal | None:
-            wanted, who = await house_rules.stats_lacking(self.handler.database, caller, typed)
-            return house.stats_form(wanted, who.name, "stats", [who.key]) if wanted.stats else None
+            wanted, who = await house_rules.stats_lacking(self.handler.database, caller, whose)
+            return house.lacking_form(wanted, who) if wanted.stats else None
 
         if fields:
             await edit(interaction, given)
@@ -121,7 +120,20 @@ async def click_newcomer(click: Click, score: str, npc: str, hidden: str, who: s
 
 
 async def click_stats(click: Click, key: str) -> None:
-    await click.do(characters.edit, KEY, None, tidy({"stats": click.typed}), key)
+    """The form has the button's own id, so its answer comes back here."""
+
+    async def form(caller: Caller) -> discord.ui.Modal:
+        wanted, who = await house_rules.stats_lacking(
+            click.handler.database, caller, About(key=key)
+        )
+        if not wanted.stats:
+            raise Refusal("That sheet has all its stats now. `/house edit` changes them.")
+        return house.lacking_form(wanted, who)
+
+    if click.submitted:
+        await click.do(characters.edit, KEY, None, tidy({"stats": click.typed}), key)
+    else:
+        await click.open_form(form)
 
 
 async def click_preset(click: Click) -> None:

@@ -6,17 +6,20 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from discord import Interaction, app_commands
+from discord.ui import Modal
 
 from bot.core.errors import Refusal, RuleOff, StatsMissing, Unclear
 from bot.core.text import clean, fold, split_list
 from bot.service.access.caller import Caller
-from bot.service.access.seat import WhichCampaign
+from bot.service.access.seat import About, WhichCampaign
+from bot.service.manage import house_rules
 from bot.service.prompts import reruns
 from bot.store.engine import Database
 from bot.store.records import new_code
 from bot.store.waiting.reruns import Rerun
 from bot.ui.buttons import ROW_LIMIT, button
-from bot.ui.reply import Reply, note
+from bot.ui.manage.house import lacking_form
+from bot.ui.reply import Item, Reply, note
 
 _BUTTONS = ROW_LIMIT * 5
 
@@ -72,19 +75,37 @@ async def offer(
     database: Database, interaction: Interaction, caller: Caller, refusal: Refusal
 ) -> Reply | None:
     """The refusal with its buttons, if it has any."""
-    text = str(refusal)
-    if isinstance(refusal, RuleOff) and (mine := await reruns.campaign_run_by(database, caller)):
-        return note(text, rows=[[button("Turn on", "switch", mine, refusal.setting)]])
-    line, resolved = _typed(interaction)
-    if not (choices := _choices(refusal, line) if line else []):
-        return None
+    text, (line, resolved) = str(refusal), _typed(interaction)
+    mend, form = await _mending(database, caller, refusal)
+    choices = ([("Try again", line)] if mend else _choices(refusal, line)) if line else []
     if len(choices) > _BUTTONS:
         text += f" I can offer only {_BUTTONS}: for another, type this where it is played."
-    labels, lines = zip(*choices[:_BUTTONS], strict=True)
-    who, code = (caller.guild_id, caller.user_id), new_code()
-    await reruns.keep(database, Rerun(code, *who, caller.at, list(map(asdict, lines)), resolved))
-    shown = [button(label, "rerun", 0, code, n) for n, label in enumerate(labels)]
-    return note(text, rows=[shown[at : at + ROW_LIMIT] for at in range(0, len(shown), ROW_LIMIT)])
+    shown = [mend] if mend else []
+    if choices:
+        labels, lines = zip(*choices[:_BUTTONS], strict=True)
+        who, code = (caller.guild_id, caller.user_id), new_code()
+        await reruns.keep(database, Rerun(code, *who, caller.at, [*map(asdict, lines)], resolved))
+        shown += [button(label, "rerun", 0, code, n) for n, label in enumerate(labels)]
+    if not shown:
+        return None
+    reply = note(text, rows=[shown[at : at + ROW_LIMIT] for at in range(0, len(shown), ROW_LIMIT)])
+    # A tap has used up its own buttons, so these take their place.
+    reply.refused = not tap_of(interaction)
+    reply.form = form if interaction.command else None
+    return reply
+
+
+async def _mending(
+    database: Database, caller: Caller, refusal: Refusal
+) -> tuple[Item | None, Modal | None]:
+    """The button that removes the refusal's cause, and its form if it has one."""
+    if isinstance(refusal, RuleOff) and (mine := await reruns.campaign_run_by(database, caller)):
+        return button("Turn on", "switch", mine, refusal.setting), None
+    if isinstance(refusal, StatsMissing) and refusal.character_key:
+        found = await house_rules.stats_lacking(database, caller, About(key=refusal.character_key))
+        form = lacking_form(*found)
+        return button("Enter stats", form.custom_id), form
+    return None, None
 
 
 def _typed(interaction: Interaction) -> tuple[Line | None, dict[str, Any]]:
@@ -106,12 +127,6 @@ def _choices(refusal: Refusal, line: Line) -> list[tuple[str, Line]]:
     match refusal:
         case WhichCampaign():
             return [(one.name, replace(line, campaign_id=one.id)) for one in refusal.campaigns]
-        case StatsMissing() if line.name == "house create":
-            others = {name: value for name, value in line.options.items() if name != "stats"}
-            return [("Enter stats", replace(line, options=others))]
-        case StatsMissing():
-            whose = {name: value for name, value in line.options.items() if name == "character"}
-            return [("Enter stats", replace(line, name="house edit", options=whose))]
         case Unclear() if place := _place(refusal, line.options):
             name, before, after = place
             return [

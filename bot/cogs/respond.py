@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
@@ -52,7 +53,9 @@ async def respond(
     try:
         reply = await task
     except Exception as error:  # noqa: BLE001 - `explain` is the handler
-        reply, fate = explain(error), Fate.KEPT
+        reply = replace(explain(error), refused=True)
+    if reply.refused and fate is not Fate.RESET:
+        fate = Fate.KEPT
     try:
         message_id = await _send(interaction, reply, fate)
     except Exception as error:  # noqa: BLE001 - `explain` is the handler
@@ -127,6 +130,9 @@ async def _send(interaction: discord.Interaction, reply: Reply, fate: Fate) -> i
     if fate is Fate.TURNED:
         # One reader's page is nobody else's business.
         reply.private = True
+    if reply.form and not interaction.response.is_done():
+        await interaction.response.send_modal(reply.form)
+        return await _follow(interaction, reply)
     if not interaction.response.is_done():
         sent = await interaction.response.send_message(**reply.arguments(), ephemeral=reply.private)
         return sent.message_id

@@ -10,6 +10,9 @@ class Refusal(Exception):
     user's text in it has been through `bot.core.text.escape`.
     """
 
+    # Whose action a rule refused, if it was a rule that refused.
+    character_key = ""
+
 
 # These cross from a worker, so each must be able to be made from its message alone.
 class Unclear(Refusal):

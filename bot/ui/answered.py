@@ -7,7 +7,7 @@ import discord
 # Their buttons may take several rows. Each id goes on with the campaign and the prompt's code.
 _PROMPT_VERBS = ("answer", "enter", "cancel", "pick", "choices", "find", "rerun")
 # These share a card's one row with other buttons, which stay.
-_SHARING_VERBS = ("decide", "marks")
+_SHARING_VERBS = ("decide", "marks", "switch")
 WILL_WAIT = "Nothing changes until you choose. This will wait."
 DICE_STAND = "These dice stand. If dawn comes first, it takes the first choice."
 _FOOTER_LIMIT = 2048

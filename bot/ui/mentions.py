@@ -5,15 +5,11 @@ import re
 import discord
 
 from bot.core.text import size
+from bot.rules.shared.suggested_commands import CODE
 
 # Each command's id, by its whole name. A command that is not here stays plain text.
 COMMAND_IDS: dict[str, int] = {}
 _TEXT_LIMIT, _DESCRIPTION_LIMIT, _FIELD_LIMIT, _EMBED_LIMIT = 2000, 4096, 1024, 6000
-# We write commands as code. Escapes and other code are passed over, and with them all users' text.
-_CODE = re.compile(
-    r"\\.|```.*?```|`/(?P<name>[a-z]+(?: [a-z_]+)*)(?: (?P<options>[a-z_]+:[^`]*))?`|`[^`]*`",
-    re.DOTALL,
-)
 
 
 def in_text(text: str, limit: int = _TEXT_LIMIT) -> str:
@@ -22,16 +18,16 @@ def in_text(text: str, limit: int = _TEXT_LIMIT) -> str:
 
     def mention(code: re.Match[str]) -> str:
         nonlocal room
-        if (name := code["name"]) not in COMMAND_IDS:
+        if (name := code["command"]) not in COMMAND_IDS:
             return code[0]
-        options = f" `{code['options']}`" if code["options"] else ""
+        options = f" `{code['options'].lstrip()}`" if code["options"] else ""
         made = f"</{name}:{COMMAND_IDS[name]}>{options}"
         if (growth := len(made) - len(code[0])) > room:
             return code[0]
         room -= growth
         return made
 
-    return _CODE.sub(mention, text) if "`/" in text else text
+    return CODE.sub(mention, text) if "`/" in text else text
 
 
 def in_embed(embed: discord.Embed) -> discord.Embed:

@@ -42,6 +42,10 @@ class Reply:
     role_pings: Sequence[int] = ()
     # Follows it, for the caller alone.
     aside: "Reply | None" = None
+    # Opens before it, if it answers a typed command in time.
+    form: discord.ui.Modal | None = None
+    # Nothing was done, so a button that led to it is still good.
+    refused: bool = False
     # Draws its chart, as a PNG and its description. That is slow, so the sender has a worker do it.
     chart: Callable[[], tuple[bytes, str]] | None = None
 

@@ -1,5 +1,6 @@
 """Commands as mentions, and the buttons under a refusal."""
 
+import asyncio
 import re
 
 import discord
@@ -7,6 +8,9 @@ import pytest
 from sqlalchemy import select
 
 from bot.core.text import size
+from bot.rules import SYSTEMS
+from bot.service import dispatch
+from bot.service.access.seat import create_example
 from bot.service.prompts.reruns import take
 from bot.store.schema import reruns
 from bot.ui import mentions
@@ -100,6 +104,8 @@ async def test_a_tap_runs_the_command_once_with_its_other_options_after_a_restar
         ("/gm condition character:Mira name:posessed", ["possessed"], "possessed"),
         ("/gm condition character:Mira name:posessed", ["posessed"], "posessed"),
         ("/character transfer player:bo character:Mria", ["Mira"], "bo"),
+        ("/pathfinder possess character:Mira creature:Buton\\ Imp", ["Button Imp"], "fingers"),
+        ("/campaign set setting:doorway_chance value:'2 * scor'", ["score"], "2  score"),
     ],
 )
 async def test_each_slip_is_mended_by_a_tap(ashes, line, taps, said):
@@ -142,7 +148,9 @@ async def test_only_whoever_typed_it_gets_a_command_back_and_only_once(ashes):
 async def test_a_gm_turns_on_a_rule_that_is_off(ashes):
     line = "/pathfinder cast spell:Shield seduction:Extend character:Mira"
     assert not (await ashes.ana(line)).buttons
-    await ashes.gm.click("Turn on", await ashes.gm(line))
+    refused = await ashes.gm(line)
+    assert (await ashes.gm.click("Turn on", refused)).buttons == ["Try again", "Undo"]
+    assert "Mira casts Shield" in (await ashes.gm.click("Try again")).public
     assert "is off" not in await ashes.ana(line)
 
 
@@ -155,16 +163,89 @@ async def test_bind_with_no_name_offers_the_campaigns(ashes):
     assert "Embers is now played" in await ashes.gm.click("Embers", asked)
 
 
-async def test_a_missing_stat_leads_to_the_form(server):
+@pytest.fixture
+async def gritty(server):
+    """Mira was made before the rules asked for grit and wit."""
     await server.gm("/campaign create name:Ashes system:house clock:gm")
     await server.gm("/house import", file=("rules.yaml", b"name: Plain\ncast: [gain: 1]"))
     await server.ana("/house create name:Mira")
-    rules = b"name: Grit\nstats: {grit: ask}\ncast: [gain: grit]"
+    server.cast = await server.ana("/cast level:1")
+    server.odds = await server.ana("/odds level:1")
+    rules = b"name: Grit\nstats: {grit: ask, wit: ask, luck: 2}\ncast: [gain: grit + wit + luck]"
     await server.gm("/house import", file=("rules.yaml", rules))
-    form = await server.ana.click("Enter stats", await server.ana("/cast level:1"))
-    await server.ana.fill(form, **{"for:Mira": "grit: 4"})
-    await server.ana("/cast level:1")
-    assert await server.score() == 4
+    return server
+
+
+def held_by(form):
+    [box] = form.result.modal["components"]
+    return box["component"]["value"]
+
+
+STATS = {"for:Mira": "grit: 3\nwit: 1"}
+
+
+async def test_a_missing_stat_opens_the_form_and_the_command_waits(gritty):
+    form = await gritty.ana("/cast level:1")
+    assert held_by(form) == "grit: \nwit: "
+    assert (form.private, form.buttons) == (True, ["Enter stats", "Try again"])
+    await gritty.ana.fill(form, **STATS)
+    await gritty.restart()
+    assert "has all its stats" in await gritty.ana.click("Enter stats", form)
+    assert await gritty.score() == 1
+    await gritty.ana.click("Try again", form)
+    assert await gritty.score() == 7
+
+
+async def test_the_form_is_for_whom_the_command_was_for(gritty):
+    await gritty.gm("/house create name:Mira hidden:True stats:'grit 1, wit 1'")
+    await gritty.gm.fill(await gritty.gm("/gm adjust character:Mira points:1"), **STATS)
+    await gritty.ana("/cast level:1")
+    assert await gritty.score() == 7
+
+
+async def test_a_slow_refusal_has_the_form_behind_its_button(gritty, monkeypatch):
+    perform = dispatch.perform
+
+    async def slowly(*arguments):
+        await asyncio.sleep(0.05)
+        return await perform(*arguments)
+
+    monkeypatch.setattr(dispatch, "perform", slowly)
+    monkeypatch.setattr("bot.cogs.respond.PATIENCE", 0)
+    assert not (await gritty.ana("/cast level:1")).result.modal
+    assert held_by(await gritty.ana.click("Enter stats")) == "grit: \nwit: "
+
+
+@pytest.mark.parametrize(("card", "label"), [("cast", "Cast again"), ("odds", "Cast it")])
+async def test_a_button_that_meets_a_missing_stat_offers_the_form_and_stays(gritty, card, label):
+    refused = await gritty.ana.click(label, getattr(gritty, card))
+    await gritty.ana.fill(await gritty.ana.click("Enter stats", refused), **STATS)
+    await gritty.ana.click(label)
+    assert await gritty.score() == 7
+
+
+async def test_a_new_characters_form_keeps_the_stats_that_were_typed(gritty):
+    await gritty.gm("/house create name:Odo stats:'wti 4, luck 5' player:bo")
+    form = await gritty.gm.click("wit")
+    assert held_by(form) == "grit: \nwit: 4\nluck: 5"
+    await gritty.gm.fill(form, **{"for:Odo": held_by(form).replace("grit: ", "grit: 1")})
+    await gritty.bo("/cast level:1")
+    assert await gritty.score("Odo") == 10
+
+
+async def test_red_dice_offer_the_spells_that_were_expended(server):
+    await server.gm("/campaign create name:Ashes system:reddice clock:gm")
+    await server.ana(create_example(SYSTEMS["reddice"]), slots="1")
+    await server.ana("/cast spell:Sleep level:1")
+    refused = await server.ana("/reddice cast spell:Shield level:1")
+    assert "Sleep" in (await server.ana.click("Sleep", refused)).public
+
+
+async def test_a_command_that_a_card_suggests_is_not_left_in_its_footer(server):
+    founded = await server.gm("/campaign create name:Ashes system:pathfinder clock:gm")
+    assert "</rules:" in founded.markdown
+    assert "</campaign set:" in (await server.gm("/campaign settings")).markdown
+    assert "</table edit:" in (await server.gm("/table list")).markdown
 
 
 async def test_a_mistyped_preset_and_action_are_offered(server):

@@ -41,7 +41,8 @@ class Formula:
         """Refuse it unless it reads only these names, and has dice only if `dice`."""
         for term in walk(self.tree):
             if term.op == "name" and term.name not in names:
-                raise BadFormula(no_such_name(term.name, names))
+                near = suggest(term.name, names, 1)
+                raise BadFormula(no_such_name(term.name, names), term.name, near)
             if term.op in LOOKS or term.op == "has":
                 raise BadFormula(f"`{term.op}` works only in a file of house rules.")
             if term.op in DICE and not dice:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bot.core.errors import Refusal
+from bot.core.errors import Unclear
 from bot.core.formula import tree
 from bot.core.formula.tree import LOOKS, Node, Term
 from bot.core.text import fold, quote
@@ -60,7 +60,7 @@ _OPERATORS |= {ast.GtE: ">="}
 _TOO_DEEP = f"A formula nests at most {tree.DEPTH_LIMIT} deep. Make it simpler."
 
 
-class BadFormula(Refusal):
+class BadFormula(Unclear):
     """What is wrong with a formula, and how to mend it."""
 
 

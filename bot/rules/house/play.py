@@ -191,7 +191,7 @@ def settle(scene: Caster, before: HouseSheet | None) -> None:
         _take_typed(scene, before)
     missing, values = missing_stats(rules, sheet), Values(rules, sheet, scene.today)
     if before is None and missing:
-        raise StatsMissing(f"These rules need {_needing(missing)}.")
+        raise Refusal(f"These rules need {_needing(missing)}.")
     if before and sheet.score == before.score:
         return
     cap = max(0, SCORE_LIMIT if (worked := values.plain(rules.file.cap)) is None else worked)
@@ -206,17 +206,22 @@ def settle(scene: Caster, before: HouseSheet | None) -> None:
         _run(scene).play(())
 
 
+def read_stats(rules: Rules, typed: str) -> dict[str, int]:
+    """What was typed as `stats`. A GM may name counters there too."""
+    counters = [*rules.file.counters, *rules.file.spell_counters]
+    return read_numbers(typed, rules.file.stats, "stat", "stats", counters)
+
+
 def _take_typed(scene: Caster, before: HouseSheet | None) -> None:
-    """Put what was typed as `stats` on the sheet. A GM may name counters there too."""
-    file, sheet = _system(scene).rules.file, scene.sheet
-    counters = [*file.counters, *file.spell_counters]
-    typed = read_numbers(sheet.stats, file.stats, "stat", "stats", counters)
+    """Put what was typed as `stats` on the sheet."""
+    rules, sheet = _system(scene).rules, scene.sheet
+    file, typed = rules.file, read_stats(rules, sheet.stats)
     had = stats_in(before.stats) if before else {}
     # Up to 25 stats from earlier files stay, for an undo.
     stale = [name for name in had if name not in file.stats]
     kept = {name: value for name, value in had.items() if name not in stale[NAMES_LIMIT:]}
     sheet.stats = stats_text(kept | {name: n for name, n in typed.items() if name in file.stats})
-    for name in (name for name in counters if name in typed):
+    for name in (name for name in (*file.counters, *file.spell_counters) if name in typed):
         if not scene.by_gm:
             raise Refusal(f"`{name}` is counted by the rules, so only a GM can set it.")
         if name in file.counters:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.core.drawing import Drawn, use_one
-from bot.core.errors import Refusal
+from bot.core.errors import Refusal, Unclear
 from bot.core.options import Options, name_option, option
 from bot.core.sheet import Cause, Condition, Decision
 from bot.core.system import Action, DecisionKind
 from bot.core.tables import Row
-from bot.core.text import begins, match, quote, suggest
+from bot.core.text import OFFER_LIMIT, begins, match, quote, resembling, suggest
 from bot.core.world import World
 from bot.rules.faces import Omen
 from bot.rules.pathfinder import dials, events, possession
@@ -93,7 +93,10 @@ def _known_to_be_possessed(scene: Caster) -> bool:
 def _by_prefix(scene: Caster, typed: str) -> Row:
     rows = {row.name: row for row in scene.world.tables["possessors"].rows}
     if not any(begins(name, typed) for name in rows):
-        raise Refusal(f"{quote(typed)} is not on the list. Give its `hd` and `cha`.")
+        near = resembling(typed, rows)[:OFFER_LIMIT]
+        advice = "Choose one that is, or give" if near else "Give"
+        words = f"{quote(typed)} is not on the list. {advice} its `hd` and `cha`."
+        raise Unclear(words, typed, near, "creature")
     return rows[match(typed, rows, "creature")]
 
 

@@ -1,12 +1,12 @@
 """The day's slots: spending them, recasting what they held, and resting (rules 1 and 2)."""
 
-from bot.core.errors import Refusal
+from bot.core.errors import Refusal, Unclear
 from bot.core.options import Options
 from bot.core.sheet import Spell
 from bot.core.spellbook import Spellbook
 from bot.core.spellbook.respelling import Respelling
 from bot.core.system import Action
-from bot.core.text import count, escape, listing, spell_key
+from bot.core.text import OFFER_LIMIT, count, escape, listing, spell_key
 from bot.rules.reddice import dials, events
 from bot.rules.reddice.corruption import Caster, pool_after
 from bot.rules.reddice.sheet import Expended, RedDiceSheet
@@ -38,11 +38,13 @@ def claim_expended(scene: Caster, spell: Spell) -> None:
             today[place] = _expended(scene, spell)
             sheet.expended = tuple(today)
             return
-    known = dict.fromkeys(f"**{escape(s.name)}**" for s in today if s.name and not s.secret)
-    advice = f"Try {listing(list(known)[:10])}, or rest" if known else "Rest"
-    raise Refusal(
+    known = list(dict.fromkeys(s.name for s in today if s.name and not s.secret))[:OFFER_LIMIT]
+    advice = f"Try {listing(f'**{escape(name)}**' for name in known)}, or rest" if known else "Rest"
+    raise Unclear(
         f"Red Dice only recast a spell expended today, and no level {spell.level} slot went on "
-        f"**{escape(spell.name)}**. {advice} with `/reddice rest`."
+        f"**{escape(spell.name)}**. {advice} with `/reddice rest`.",
+        choices=known,
+        option="spell",
     )
 
 

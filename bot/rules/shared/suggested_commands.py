@@ -26,8 +26,12 @@ FOR_ONE_CHARACTER = frozenset(
         ),
     ]
 )
-# A user's own backticks are escaped, so their text never matches.
-_SUGGESTED = re.compile(r"(?<!\\)`/(?P<command>[a-z]+(?: [a-z_]+)*)(?P<options> [a-z_]+:[^`]*)?`")
+# We write commands as code. Escapes and other code match with no `command`, and so are passed over.
+# A user's own backticks are escaped, so their text is never taken for a command.
+CODE = re.compile(
+    r"\\.|```.*?```|`/(?P<command>[a-z]+(?: [a-z_]+)*)(?P<options> [a-z_]+:[^`]*)?`|`[^`]*`",
+    re.DOTALL,
+)
 
 
 def for_character(markdown: str, name: str) -> str:
@@ -41,14 +45,15 @@ def for_character(markdown: str, name: str) -> str:
             return f"`/{command}{options}` character:{escape(name)}"
         return f"`/{command}{options} character:{name}`"
 
-    return _SUGGESTED.sub(named, markdown) if "`/" in markdown else markdown
+    return CODE.sub(named, markdown) if "`/" in markdown else markdown
 
 
 @contextmanager
-def refusing_for(name: str) -> Iterator[None]:
-    """Name the character in the commands that a refusal from this block suggests."""
+def refusing_for(name: str, key: str) -> Iterator[None]:
+    """Make a refusal from this block say whom it is about, in its commands and for its buttons."""
     try:
         yield
     except Refusal as refusal:
         refusal.args = (for_character(str(refusal), name),)
+        refusal.character_key = key
         raise

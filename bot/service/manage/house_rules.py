@@ -22,6 +22,7 @@ from bot.rules.house.file.rewriting import with_dials, without_tables
 from bot.rules.house.file.rows import FIRST_FORMAT
 from bot.rules.house.interpreter.values import missing_stats
 from bot.rules.house.library import kept_dice_as_levels, preset, preset_meant
+from bot.rules.house.play import read_stats
 from bot.rules.house.system import KEY, HouseSystem, Turned, system_of
 from bot.service import offload, settling
 from bot.service.access.caller import Caller
@@ -55,7 +56,7 @@ class Editable:
 @dataclass(frozen=True)
 class StatsWanted:
     campaign_id: int
-    # Each stat's default, or None if it is asked for.
+    # Each stat's value so far, or None if it is asked for.
     stats: dict[str, int | None]
 
 
@@ -71,17 +72,19 @@ async def require_gm(database: Database, caller: Caller) -> tuple[int, HouseSyst
         return seat.campaign.id, system
 
 
-async def stats_wanted(database: Database, caller: Caller) -> StatsWanted:
+async def stats_wanted(database: Database, caller: Caller, typed: str = "") -> StatsWanted:
+    """A new character's stats, with those that are in `typed` filled in."""
     async with reading(database, caller) as seat:
-        stats = _house(seat).rules.file.stats
-        return StatsWanted(seat.campaign.id, {name: stat.default for name, stat in stats.items()})
+        rules = _house(seat).rules
+    defaults = {name: stat.default for name, stat in rules.file.stats.items()}
+    return StatsWanted(seat.campaign.id, defaults | read_stats(rules, typed))
 
 
 async def stats_lacking(
-    database: Database, caller: Caller, typed: str | None
+    database: Database, caller: Caller, whose: About
 ) -> tuple[StatsWanted, Character]:
-    async with reading(database, caller, About(typed)) as seat:
-        rules, character = _house(seat).rules, seat.acting(typed)
+    async with reading(database, caller, whose) as seat:
+        rules, character = _house(seat).rules, seat.acting(*whose)
         missing = missing_stats(rules, seat.sheet(character))
         return StatsWanted(seat.campaign.id, dict.fromkeys(missing)), character
 

@@ -80,7 +80,7 @@ class Play:
     def odds(self, *answers: str) -> Odds:
         """If the rule asks a question, these are the odds of choosing its risky answer."""
         try:
-            with refusing_for(self.character.name):
+            with refusing_for(self.character.name, self.character.key):
                 return odds_of(lambda dice: self.stage(dice, *answers), self.rule)
         except Question as question:
             if question.risk is None:

@@ -107,7 +107,7 @@ async def _work_out(database: Database, caller: Caller, request: Reckon) -> Reck
         if (request.pace is None or request.pace.casts) and (doubt := _doubt(play)):
             return doubt
         if request.pace:
-            with refusing_for(play.character.name):
+            with refusing_for(play.character.name, play.character.key):
                 return ForecastFor(play.character.name, _forecast(play, request.pace), asked)
         return OddsFor(play.character.name, play.odds(), asked, bool(play.action.level_option))
     except UnknownSpell as unknown:

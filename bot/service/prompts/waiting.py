@@ -91,7 +91,7 @@ def play_out(
 ) -> None:
     """Resolve a rule with live dice, or raise Waiting with all that has been rolled so far."""
     try:
-        with refusing_for(character.name):
+        with refusing_for(character.name, character.key):
             resolve(scene, rule)
     except Question as question:
         about, facts = _lines(character, question.about), _facts(scene, question.about)

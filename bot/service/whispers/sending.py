@@ -80,7 +80,7 @@ async def _send(seat: Seat, character: Character, given: Fields) -> Addressed:
             cure = "They are hidden from their own player, until `/gm reveal`."
         raise Refusal(f"**{escape(character.name)}** has no player to hear it. {cure}")
     # Try it on a copy, so that the rules refuse it now and not when it is accepted.
-    with suppress(Question), refusing_for(character.name):
+    with suppress(Question), refusing_for(character.name, character.key):
         accept(scene_at(seat, character), words)
     await _make_room(seat, character)
     new = Whisper(

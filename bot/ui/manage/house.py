@@ -7,7 +7,7 @@ from bot.core.text import listing, size
 from bot.rules.house.library import PRESETS
 from bot.rules.house.system import KEY
 from bot.service.manage.house_rules import Editable, StatsWanted
-from bot.store.records import Campaign
+from bot.store.records import Campaign, Character
 from bot.ui.buttons import button, form
 from bot.ui.outcomes import download_reply
 from bot.ui.reply import COLOUR, Item, Reply, Upload, fit, note
@@ -70,7 +70,7 @@ def text_handed_back(message: discord.Message | None) -> str:
 
 def stats_form(wanted: StatsWanted, name: str, verb: str, others: list[object]) -> discord.ui.Modal:
     """`others` are the rest of the command's options, for the form's id."""
-    asked = [stat for stat, default in wanted.stats.items() if default is None]
+    asked = [stat for stat, value in wanted.stats.items() if value is None]
     return form(
         fit(f"Stats for {name}", 45),
         ":".join(map(str, [verb, wanted.campaign_id, *others])),
@@ -80,6 +80,10 @@ def stats_form(wanted: StatsWanted, name: str, verb: str, others: list[object]) 
         style=_LONG,
         default="\n".join(f"{stat}: {'' if n is None else n}" for stat, n in wanted.stats.items()),
     )
+
+
+def lacking_form(wanted: StatsWanted, character: Character) -> discord.ui.Modal:
+    return stats_form(wanted, character.name, "stats", [character.key])
 
 
 def named_in(field_id: str) -> str:

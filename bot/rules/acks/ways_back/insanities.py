@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from bot.core.errors import Refusal
+from bot.core.errors import Refusal, Unclear
 from bot.core.options import Options, option
 from bot.core.rolls import Sum
 from bot.core.sheet import Mark
@@ -100,7 +100,8 @@ def trigger(scene: Sorcerer, options: TriggerOptions) -> None:
             "Insanities come from `/acks shed`."
         )
     if len(held) > 1:
-        raise Refusal("That character has both a phobia and voices. Choose one with `insanity`.")
+        both = "That character has both a phobia and voices. Choose one with `insanity`."
+        raise Unclear(both, "", held, "insanity")
     scene.tell(events.Triggered(held[0]))
     if held[0] == "phobia":
         if not scene.save(sheet.save("Death")):
