@@ -12,6 +12,7 @@ from bot.core.rulebook import Topic, house_rule
 from bot.core.scene import Scene
 from bot.core.sheet import SCORE_LIMIT
 from bot.core.text import fold, minus
+from bot.core.text.keyboards import with_lone_d
 from bot.core.world import Setting, World
 
 T = TypeVar("T")
@@ -46,7 +47,7 @@ class Dial(Setting):
         """The text to store, which is the default's own if it means the same."""
         if fold(typed) == DEFAULT:
             return self.default
-        formula = read_formula(typed)
+        formula = read_formula(with_lone_d(typed, self.names))
         self.check(formula)
         return self.default if formula.tree == read_formula(self.default).tree else formula.text
 

@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 
 from bot.core.errors import Refusal
 from bot.core.text import NAME_LIMIT, clean, fold, quote
+from bot.core.text.keyboards import with_plain_signs
 from bot.core.world import World
 
 M = TypeVar("M", bound=BaseModel)
@@ -106,7 +107,7 @@ def from_form(model: type[BaseModel], filled: Mapping[str, str]) -> dict[str, An
     for name, field in model.model_fields.items():
         if name in given and field.annotation in (int, int | None):
             with suppress(ValueError):
-                given[name] = int(fold(given[name]))
+                given[name] = int(with_plain_signs(fold(given[name])))
     return given
 
 

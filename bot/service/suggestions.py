@@ -10,7 +10,17 @@ from bot.core.options import Suggester
 from bot.core.spellbook import Known
 from bot.core.spellbook.names import completions, loose_key
 from bot.core.spells import spells_for, suggest_spells
-from bot.core.text import CHOICE_LIMIT, begins, clip, fold, offered, suggest, unaccented
+from bot.core.text import (
+    CHOICE_LIMIT,
+    begins,
+    called,
+    clip,
+    fold,
+    offered,
+    split_unfinished,
+    suggest,
+    unaccented,
+)
 from bot.intake.zones import suggest_zones
 from bot.service.access.caller import Caller
 from bot.service.access.campaign_world import settings_of
@@ -107,8 +117,10 @@ def _controlled(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
 
 
 def _several(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
-    *chosen, last = (part.strip() for part in typed.split(","))
-    left = [name for name in seat.roster() if fold(name) not in map(fold, chosen)]
+    chosen, last = split_unfinished(typed)
+    roster = seat.roster()
+    taken = {name for one in chosen for name in called(one, roster)}
+    left = [name for name in roster if name not in taken]
     return [", ".join([*chosen, name]) for name in suggest(last, left)]
 
 
@@ -131,9 +143,13 @@ def _rows(seat: Seat, typed: str, filled: Mapping[str, Any]) -> list[str]:
     tables = [
         table
         for name, table in seat.world.tables.items()
-        if (name.startswith(wanted) if wanted else seat.system.spec(name).marks)
+        if (begins(name, wanted) if wanted else seat.system.spec(name).marks)
     ]
-    meant = sorted(tables, key=lambda table: len(table.name))[:1] if wanted else tables
+    meant = (
+        sorted(tables, key=lambda table: (table.name != wanted, len(table.name)))[:1]
+        if wanted
+        else tables
+    )
     return suggest(typed, [offered(row.name) for table in meant for row in table.rows])
 
 

@@ -2,16 +2,20 @@
 
 import pytest
 
+from bot.core.dials import Dial
 from bot.core.errors import Refusal
 from bot.core.formula import no_such_name, read_formula
 from bot.core.spellbook.names import loose_key
-from bot.core.text import fold, match, suggest
+from bot.core.tables.acting import read_then
+from bot.core.tables.marked_dice import plain_dice, replace_marked, unrollable
+from bot.core.text import fold, match, numbers, split_list, suggest
 from bot.intake.dice.dialects import translate
 from bot.intake.dice.reader import read_dice
 from bot.intake.times import parse_dawn
 from bot.rules.genesys.narrative.notation import parse_pool
 from bot.rules.house.file.reader import read_file
 from bot.rules.house.typed_numbers import read_inputs, read_numbers
+from bot.rules.pathfinder.metamagic import parse_feats
 
 
 @pytest.mark.parametrize(
@@ -135,3 +139,89 @@ def test_stored_keys_keep_their_accents():
 def test_a_mark_that_makes_another_letter_is_no_accent():
     with pytest.raises(Refusal, match="no character"):
         match("カイ", ["ガイ"], "character")
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("4к6к3", "4d6k3"),
+        ("2к6 к урону", "2d6 # к урону"),
+        ("2к6 х 2", "2d6 x 2"),
+        ("3х1к20", "3x1d20"),
+        ("３ｘ１Ｗ２０", "3x1d20"),
+        ("٢d٦+٣", "2d6+3"),
+        ("2d6*1٫5", "2d6*1.5"),
+        ("1d100≦50", "1d100<=50"),
+        ("1d6✕2 ➕ 1", "1d6*2 + 1"),
+        ("攻击：1d20+5", "1d20+5 攻击"),
+        ("1d20＃攻撃+2", "1d20 # 攻撃+2"),
+        ("1d20+5、攻撃。", "1d20+5 攻撃"),
+    ],
+)
+def test_every_scripts_digits_and_signs_are_read_in_a_roll(typed, plain):
+    assert translate(typed) == translate(plain)
+
+
+@pytest.mark.parametrize(
+    "typed", ["1d20 Сила+2", "1d20 und W6", "1d20 и к6", "2d6·2", "1d20一2", "2d6*1。5", "1d6²"]
+)
+def test_no_scripts_arithmetic_is_passed_over(typed):
+    with pytest.raises(Refusal, match="not a roll"):
+        translate(typed)
+
+
+@pytest.mark.parametrize("comma", "、，；،､")
+def test_any_comma_parts_a_list(comma):
+    assert split_list(f"Mira{comma}Bran") == ["Mira", "Bran"]
+    assert numbers(f"2{comma}1", "slots", 0, 9, 9) == (2, 1)
+    assert read_dice(f"١٤{comma}3").tokens == ("14", "3")
+    assert read_then(f"phobias{comma}again") == ("phobias", "again")
+    assert parse_feats(f"quicken{comma}ー1") == parse_feats("quicken, -1")
+    assert read_numbers(f"a ٣{comma}b 2", "ab", "stat", "stats") == {"a": 3, "b": 2}
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [("(level)W6", "(level)d6"), ("max（١、level）≧3", "max(1, level) >= 3")],
+)
+def test_a_formula_takes_every_scripts_signs(typed, plain):
+    assert read_formula(typed).tree == read_formula(plain).tree
+
+
+def test_a_name_keeps_its_own_scripts_digits():
+    assert read_formula("قوة٢ + ٢").names == {"قوة٢"}
+
+
+def test_a_dial_takes_a_die_with_no_count_unless_that_is_a_name():
+    dial = Dial(name="points", summary="", values=("1",), names=("t1",), dice=True)
+    assert dial.parse("W6 + t1") == "d6 + t1"
+
+
+@pytest.mark.parametrize("dice", ["1W4", "W4", "1к4", "１ｄ４"])
+def test_marked_dice_are_rolled_in_any_letter_and_shown_as_written(dice):
+    found = replace_marked(f"[[{dice}]]", lambda one: f"{one.text} {one.tree}")
+    assert found == f"{dice} {read_formula('1d4').tree}"
+    assert unrollable(f"[[{dice} + @level]] [[K9]] [[T1]]") == [f"[[{dice} + @level]]"]
+
+
+@pytest.mark.parametrize(
+    "text", ["2W6+1 Schaden", "урон 2к6+1.", "造成2d6+1点伤害", "２Ｄ６＋１のダメージ"]
+)
+def test_plain_dice_are_offered_in_any_language(text):
+    assert plain_dice(text, "K9, T1, Bow6") == ["2d6+1"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["午後8時半", "下午8点30分", "오후 8시 반", "8:30 вечера", "kl. 20,30", "٢٠:٣٠", "20h30m"],
+)
+def test_a_time_may_be_told_in_other_languages(typed):
+    assert parse_dawn(typed) == "20:30"
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("Иван", "Ива́н"), ("محمد", "مُحَمَّد"), ("שרה", "שָׂרָה"), ("みら", "ミラ"), ("Ka'a", "Kaʻa")],
+)
+def test_other_scripts_have_marks_that_nobody_types(typed, name):
+    assert match(typed, ["Bruno", name], "character") == name

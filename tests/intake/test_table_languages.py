@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.intake.dice.letters import with_d
+from bot.core.text.keyboards import with_d
 from bot.intake.tables.reader import read_upload
 from tests.intake import table_files as files
 from tests.intake.test_table_formats import odds, told
@@ -132,3 +132,57 @@ def test_repeated_words_may_be_tags_or_names():
         "Names are in column 2": ["Gills", "Fur", "Tail"],
     }
     assert not choices("Fur,Grey\nFur,Red\nTail,Long\nEye,Third")
+
+
+@cases(
+    "header",
+    german="Wurf;Mutation;Notizen;Wirkung;Beschreibung",
+    french="Dé;Nom;Remarques MJ;Effet;Description",
+    russian="к6;Название;Заметки мастера;Эффект;Описание",
+    japanese="出目;名前;メモ;効果;説明",
+    korean="주사위;이름;비고;효과;설명",
+)
+def test_headings_are_known_in_other_languages_and_so_are_a_gms_notes(header):
+    reading = read_upload(
+        ROLLED, f"{header}\n1-3;Moos;It was the Baron.;+2;Grün\n4-6;Glas;;-1;Klar"
+    )
+    row = reading.table.rows[0]
+    assert (row.high, row.name, row.description, row.effect) == (3, "Moos", "Grün", "+2")
+    assert [note[:17] for note in reading.notes] == ["Left out column 3"]
+
+
+@cases(
+    "text",
+    weights="名称,权重\n苔,3\n爪,1",
+    chances="Ergebnis;Wahrscheinlichkeit\n苔;0,75\n爪;0,25",
+    from_and_to="von;bis;Name\n1;3;苔\n4;4;爪",
+    words="W4;Name\n1 bis 3;苔\n4;爪",
+    lines="1 à 3 : 苔\n4 : 爪",
+    kana="1から3 苔\n4 爪",
+    open_ended="d4,name\n〜3,苔\n4〜,爪",
+    titled="W4 Mutationen\n1-3 苔\n4 爪",
+)
+def test_odds_are_read_in_other_languages(text):
+    assert rows(text) == [(1, 3, "苔"), (4, 4, "爪")]
+
+
+def test_brief_text_under_an_unlisted_heading_of_another_language_is_kept():
+    assert (
+        read_upload(ROLLED, "名称,影响\n苔须,潜行+2\n玻璃,力量-1").table.rows[0].description
+        == "潜行+2"
+    )
+
+
+@pytest.mark.parametrize("die", ["W 20", "d 20", "Ｗ２０"])
+def test_a_headings_die_may_be_spaced_or_full_width(die):
+    assert "gap at 19–20" in refusal(f"{die};Name\n1-10;Moos\n11-18;Glas")
+
+
+def test_dice_that_begin_each_result_do_not_number_them():
+    assert names("1W4 Augen\n2W6 Finger") == ["1W4 Augen", "2W6 Finger"]
+
+
+def test_tags_under_an_unknown_heading_are_not_the_names():
+    table = "d3,Type,Description\n1,{},Moss Beard\n2,{},Glass Nails\n3,{},Owl Neck"
+    assert names(table.format(*"VVH")) == SIGNS
+    assert len(read_upload(ROLLED, table.format("Body", "Body", "Mind")).choices) == 2

@@ -9,7 +9,7 @@ from bot.core.errors import Unclear
 from bot.core.formula import tree
 from bot.core.formula.tree import LOOKS, Node, Term
 from bot.core.text import fold, quote
-from bot.core.text.keyboards import with_counted_d, with_minus
+from bot.core.text.keyboards import with_counted_d, with_plain_signs
 
 WORDS = frozenset({"and", "or", "not", "if", "else"})
 # The fewest and the most values that each takes, and an example.
@@ -71,7 +71,7 @@ def parse(text: str) -> Node:
     # In `min` or `max`, it would pass for two numbers.
     if re.search(r"[0-9],0[0-9]{2}\b", folded):
         raise BadFormula("Write a number with no commas, as in `1000`.")
-    tokens = list(_tokens(with_counted_d(with_minus(folded)).translate(_LOOKALIKES)))
+    tokens = list(_tokens(with_counted_d(with_plain_signs(folded)).translate(_LOOKALIKES)))
     _check_order(tokens)
     try:
         parsed = ast.parse(" ".join(python for _, python in tokens), mode="eval")
@@ -127,6 +127,8 @@ def _number(digits: str) -> str:
 def _sign(sign: str) -> str:
     if sign == "=":
         return "=="
+    if sign in "、،":
+        return ","
     if sign == "!":
         raise BadFormula(
             "Write `not` for “!”. Dice do not explode: test for the face, and roll on."

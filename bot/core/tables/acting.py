@@ -4,7 +4,8 @@ import re
 
 from bot.core.sheet import BONUS_LIMIT
 from bot.core.tables import AGAIN, Row, whole_number
-from bot.core.text import NAME_LIMIT, fold, signed, spell_key
+from bot.core.text import NAME_LIMIT, fold, signed, spell_key, split_list
+from bot.core.text.keyboards import with_plain_signs
 
 COLUMNS = ("then", "bonus")
 # In `then`, it keeps an import from filling the cell in.
@@ -49,7 +50,7 @@ def implied_then(row: Row) -> tuple[str, ...]:
 def read_then(cell: str) -> tuple[str, ...]:
     """Raises ValueError, saying what the cell should hold."""
     names: list[str] = []
-    for part in re.split(r"[,;]", fold(cell)):
+    for part in split_list(fold(cell)):
         if (name := spell_key(part)) and name not in BLANKS:
             names += [AGAIN] * rerolls_in(name) or [name]
     if len(names) > MOST_LEADS or any(len(name) > NAME_LIMIT for name in names):
@@ -62,7 +63,7 @@ def read_then(cell: str) -> tuple[str, ...]:
 
 def read_bonus(cell: str) -> int:
     """Raises ValueError, saying what the cell should hold."""
-    if not (text := fold(cell)) or text in BLANKS:
+    if not (text := with_plain_signs(fold(cell))) or text in BLANKS:
         return 0
     sign = -1 if text.startswith("-") else 1
     try:

@@ -9,13 +9,16 @@ from bot.core.text import fold
 DASHES = "-‐‑‒–—―−－"
 _USUAL_DICE = (2, 3, 4, 6, 8, 10, 12, 20, 30, 100, 1000)
 # What else may stand between a range's ends, as Japanese and Chinese keyboards write it.
-RANGE_SIGNS = "~～〜〰ーｰ至到"
+RANGE_SIGNS = "~～〜〰∼ーｰ至到"
+RANGE_WORDS = "to|bis|till?|tot|[aà]|do|до|から"
 _FACES = re.compile(
-    rf"[('#]?(\d{{1,6}})(?:[.,]0+)?(?: ?(?:-+|[{RANGE_SIGNS}]|\.\.+|to) ?(\d{{1,6}})|( ?\+))?"
-    r"[.):%、。]?"
+    rf"[('#]?(\d{{1,6}})(?:[.,]0+)?(?: ?(?:-+|[{RANGE_SIGNS}]|\.\.+|{RANGE_WORDS})"
+    r" ?(\d{1,6})|( ?\+))?[.):%、。]?"
 )
-_OR_MORE = re.compile(r"(?:[≥≧]|>=) ?(\d+)|(\d+)(?: (?:or|and) (?:more|higher|above|over|up)|以上)")
-_OR_LESS = re.compile(r"(?:[≤≦]|<=) ?(\d+)|(\d+)(?: (?:or|and) (?:less|lower|below|under)|以下)")
+_OR_MORE = re.compile(
+    r"(?:[≥≧]|>=) ?(\d+)|(\d+)(?: (?:or|and) (?:more|higher|above|over|up)| ?以上)"
+)
+_OR_LESS = re.compile(r"(?:[≤≦]|<=) ?(\d+)|(\d+)(?: (?:or|and) (?:less|lower|below|under)| ?以下)")
 
 
 def read_faces(cell: str) -> tuple[int, int] | None:

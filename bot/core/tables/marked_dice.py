@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.core.errors import Refusal
 from bot.core.formula import Formula, read_formula
 from bot.core.formula.rolling import throw
 from bot.core.formula.tree import DICE, walk
+from bot.core.text import clean
+from bot.core.text.keyboards import UNSPACED, with_d_among_words
 
 # Markings, and their dice in all, in one name, description or effect. Any more stay as text.
 MOST_MARKED = 10
@@ -26,9 +29,11 @@ _HAS_DIE = re.compile(r"(?<![^\W\d])d[\d%(f](?![a-z]{4})", re.IGNORECASE)
 _ARITHMETIC = DICE | {"+", "-", "*", "/", "neg", "min", "max"}
 _DIE = r"(?:[1-9][0-9]?)?d(?:1000|[1-9][0-9]{1,2}|[2-9]|%)"
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}|[0-9]{0,3})(?![.,][0-9]|%)"
+# A letter or digit, unless its script puts no space around dice.
+_SPACED = rf"[^\W{UNSPACED}]"
 # A sign has a space on both sides or neither, since the +2 of "1d6 +2 to saves" is not the die's.
 _PLAIN = re.compile(
-    rf"(?<!\w){_DIE}(?:(?:[-+−×x*]| [+−×x*] )(?:{_DIE}|{_NUMBER})){{0,2}}(?!\w)",
+    rf"(?<!{_SPACED}){_DIE}(?:(?:[-+−×x*]| [+−×x*] )(?:{_DIE}|{_NUMBER})){{0,2}}(?!{_SPACED})",
     re.IGNORECASE,
 )
 
@@ -57,12 +62,13 @@ def normalise(text: str) -> str:
 def unrollable(text: str) -> list[str]:
     """The marked dice that will stay as text, as they are written."""
     left = _MARKED.finditer(replace_marked(text, lambda dice: " "))
-    return [marking[0] for marking in left if _HAS_DIE.search(_inside(marking))]
+    return [marking[0] for marking in left if _has_die(_inside(marking))]
 
 
 def plain_dice(*texts: str) -> list[str]:
     """The first few different dice that are not marked, as `/roll` takes them."""
-    found = (dice for text in texts for dice in _PLAIN.findall(_MARKED.sub(" … ", text)))
+    unmarked = (with_d_among_words(_MARKED.sub(" … ", text)) for text in texts)
+    found = (dice for text in unmarked for dice in _PLAIN.findall(text))
     spelt = (dice.lower().replace(",", "").replace("x", "×").replace("−", "-") for dice in found)
     return list(dict.fromkeys(spelt))[:MOST_OFFERED]
 
@@ -71,12 +77,16 @@ def _inside(marking: re.Match[str]) -> str:
     return _NOTES.sub("", "".join(marking.groups(""))).strip()
 
 
+def _has_die(inside: str) -> bool:
+    return bool(_HAS_DIE.search(with_d_among_words(inside)))
+
+
 def _rollable(marking: re.Match[str]) -> Formula | None:
     """Only fixed dice and arithmetic, so that rolling them can never be refused."""
-    if len(inside := _inside(marking)) > _LONGEST or not _HAS_DIE.search(inside):
+    if len(inside := _inside(marking)) > _LONGEST or not _has_die(inside):
         return None
     try:
-        dice = read_formula(inside)
+        dice = read_formula(with_d_among_words(inside))
         for term in walk(dice.tree):
             sized_by_dice = term.op in DICE and not all(isinstance(n, int) for n in term.args)
             if term.op not in _ARITHMETIC or sized_by_dice:
@@ -84,4 +94,4 @@ def _rollable(marking: re.Match[str]) -> Formula | None:
         throw(dice.tree, lambda sides: sides)
     except Refusal:
         return None
-    return dice if dice.has_dice else None
+    return replace(dice, text=clean(inside)) if dice.has_dice else None

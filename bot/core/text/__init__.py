@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
 from bot.core.errors import Refusal, Unclear
+from bot.core.text.keyboards import COMMAS
 
 NAME_LIMIT = 80
 CHOICE_LIMIT = 100
@@ -16,15 +17,22 @@ TEXT_LIMIT = 500
 OFFER_LIMIT = 10
 
 _APOSTROPHE, _DASH = re.compile("[’‘‛ʼ`´′]"), re.compile("[‐‑‒–—―−]")
-# On Latin and Greek letters, and Russian ё. In other scripts a mark makes another letter.
-_ACCENTS = re.compile("(?<=[a-zα-ωеæø])[\u0300-\u036f]+")
+# Marks on Latin and Greek letters, Russian ё and stress, and Hebrew's and Arabic's vowels.
+# Any other mark makes another letter.
+_ACCENTS = re.compile(
+    "(?<=[a-zα-ωеæø])[\u0300-\u036f]+|(?<=[аиоуыэюя])\u0301|[\u05b0-\u05bc\u05c1\u05c2\u064b-\u0652]"
+)
 _PLAIN_LETTERS = str.maketrans(
     {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe", "þ": "th"}
+    # Hawaiian's ʻokina, and the hiragana in which a katakana name is first typed.
+    | {"ʻ": "'"}
+    | {chr(kana): chr(kana + 0x60) for kana in range(0x3041, 0x3097)}
 )
 _INVISIBLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]]|^(?:[#>]|[-+](?=[ #]))")
+_COMMA = re.compile(f"[{COMMAS}]")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")
 # Mentions, timestamps, emoji, links and addresses have no escape: an invisible space breaks them.
 _ACTIVE = re.compile(
@@ -126,12 +134,18 @@ def listing(words: Iterable[str], last: str = "or") -> str:
 
 def split_list(text: str) -> list[str]:
     """The items of a list typed with commas or semicolons."""
-    return [item for part in re.split(r"[,;，]", text) if (item := clean(part))]
+    return [item for part in _COMMA.split(text) if (item := clean(part))]
+
+
+def split_unfinished(text: str) -> tuple[list[str], str]:
+    """For autocomplete: the items of a list before its last comma, and what follows that."""
+    *chosen, last = (part.strip() for part in _COMMA.split(text))
+    return list(filter(None, chosen)), last
 
 
 def numbers(text: str, what: str, low: int, high: int, most: int) -> tuple[int, ...]:
     """Read up to `most` whole numbers typed with spaces, commas or slashes between them."""
-    words = re.findall(r"[^\s,;/+]+", fold(text))
+    words = re.findall(rf"[^\s{COMMAS}・/+]+", fold(text))
     if not 0 < len(words) <= most:
         raise Refusal(f"`{what}` takes 1 to {most} numbers, such as `2 1`.")
     for word in words:
@@ -164,6 +178,18 @@ def offered(name: str) -> str:
     return name[:CHOICE_LIMIT].rstrip()
 
 
+def called(typed: str, names: Collection[str]) -> list[str]:
+    """The name that was typed in full, or else those that differ from it only by accents."""
+    exact = [name for name in names if fold(name) == fold(typed)][:1]
+    return exact or [name for name in names if unaccented(name) == unaccented(typed)]
+
+
+def with_accents(typed: str, names: Collection[str], what: str) -> str:
+    """Where a name may be new: the known one that was typed without its accents, or else itself."""
+    bare = fold(typed) == unaccented(typed) and fold(typed) not in map(fold, names)
+    return match(typed, names, what) if bare and called(typed, names) else typed
+
+
 def match(typed: str, names: Iterable[str], what: str, option: str = "") -> str:
     """The one name meant: a whole name, then a beginning, each as typed and then accents aside."""
     wanted, names = fold(typed), list(dict.fromkeys(names))
@@ -171,8 +197,7 @@ def match(typed: str, names: Iterable[str], what: str, option: str = "") -> str:
     def unclear(message: str, choices: list[str]) -> Unclear:
         return Unclear(message, typed, choices[:OFFER_LIMIT], option)
 
-    found = [name for name in names if fold(name) == wanted][:1]
-    found = found or [name for name in names if unaccented(name) == unaccented(typed)]
+    found = called(typed, names)
     if found[1:]:
         raise unclear(f"{quote(typed)} could be {_some(found)}. Type its accents too.", found)
     found = found or [name for name in names if wanted and fold(name).startswith(wanted)]

@@ -5,8 +5,15 @@ from dataclasses import dataclass, field
 
 from bot.core.errors import Refusal
 from bot.core.text import clean, fold, quote
-from bot.core.text.keyboards import UNSPACED, with_minus
-from bot.intake.dice.letters import DIE_LETTER, with_d
+from bot.core.text.keyboards import (
+    COMMAS,
+    DIE_LETTER,
+    UNSPACED,
+    USUAL_SIDES,
+    narrowed,
+    with_d,
+    with_plain_signs,
+)
 
 REPEAT_LIMIT = 20
 EXAMPLES = "Try `1d20 + 5`, `4d6k3`, `1d20 adv` or `2d6! fire`."
@@ -24,6 +31,7 @@ _MODIFIERS = [
         (r"(?:k\d+){2,}|(?:[kp][hl<>]|p|(?:r[roa]|e)[hl<>]?|m[ia])\d+", "{same}", ""),
         (rf"(?:kl|{_KEEP}{_LOW}){_N}", "kl{n}", "keep the lowest {n}"),
         (rf"(?:kh?|{_KEEP}{_HIGH}|keep(?= \d+\b(?! {_LOW}))){_N}", "kh{n}", "keep the highest {n}"),
+        (r"к(\d+)", "kh{n}", "keep the highest {n}"),
         (rf"(?:dh|-h(?!\S)|{_DROP}{_HIGH}){_N}", "ph{n}", "drop the highest {n}"),
         (rf"(?:dl|-l(?!\S)|{_DROP}{_LOW}){_N}", "pl{n}", "drop the lowest {n}"),
         (r"(?:d|drop) ?(\d+)", "pl{n}", "drop the lowest {n}"),
@@ -35,10 +43,11 @@ _MODIFIERS = [
         (r"t(\d+)(?!\d| ?[-+*/])", ">={n}", "count each {n} or more"),
     )
 ]
-_SIGNS = {"×": "*", "x": "*", "÷": "/", "=": "==", "≥": ">=", "≤": "<="}
+# The second x is Cyrillic.
+_SIGNS = {"×": "*", "x": "*", "х": "*", "÷": "/", "=": "==", "≥": ">=", "≤": "<="}
 _TERM = re.compile(
     rf" ?(?:(?P<count>\d*){DIE_LETTER}(?P<sides>\d+|%|f\b)|\d*\.\d+|\d+(?!\d|st\b|nd\b|rd\b|th\b)"
-    r"|//|[<>=!]=|[-+*/%<>(),×÷=≥≤]|x(?= ?[\d(]))"
+    r"|//|[<>=!]=|[-+*/%<>(),×÷=≥≤]|[xх](?= ?[\d(]))"
 )
 # Another bot's command or brackets around the roll.
 _WRAPPED = re.compile(r"^(?:[/!.]?r(?:oll)? )?(?:\[\[(.*)\]\]$)?", re.IGNORECASE)
@@ -47,7 +56,7 @@ _CAPTION = re.compile(rf"^((?:[^\W\d]|[ '])+): ?(?=\d*{DIE_LETTER}[\d%])", re.IG
 _BETWEEN = re.compile(rf"(?: |(?=[{UNSPACED}]))([^\W\d]+(?: [^\W\d]+)?)(?= ?\+ ?\d*{DIE_LETTER}\d)")
 # Before a word as short as "dex", a dash is more likely a minus.
 _DASH = re.compile(r" (?:-|//) (?=[^\W\d]{4})")
-_REPEATS = re.compile(rf"(\d+)(?: ?[x#] ?| )(?=\d*{DIE_LETTER}[\d%f]|\()", re.IGNORECASE)
+_REPEATS = re.compile(rf"(\d+)(?: ?[xх#] ?| )(?=\d*{DIE_LETTER}[\d%f]|[(（])", re.IGNORECASE)
 _EDGE = re.compile(
     r"(?:\b(?:with|at|w/) )?(?<![^\W\d])(?<!\bno )(?<!\bnot )(?<!\bwithout )(?<!w/o )"
     r"(?:(adv)(?:antage)?|dis(?:adv(?:antage)?)?)\b(?! of\b)[!.]?",
@@ -62,8 +71,10 @@ _COMMENT = re.compile(r"#| ! ?(?=[^\W\d])")
 # In a label, these would be a part of the roll that was passed over in silence.
 _NOTATION = re.compile(
     r"^(?:\d+\b|[!<>=^]|(?!dc|ac)[a-z]{1,3}[<>=]*\d)|\b\d*d[\d%]|(?<![^\W\d])[-+*] ?\d"
-    rf"|\b\d+{DIE_LETTER}[\d%]|[{UNSPACED}](?:\d*d[\d%]|[-+*] ?\d)"
-    r"|[a-z]\+\d|\b(?:explod\w+|plus|minus|times)(?: on)? \d|\bre-?roll\w* (?:\w+ )?(?:\d|ones)"
+    r"|^[·・•~〜。一×÷≥≤≠] ?\d"
+    rf"|(?<![^\W{UNSPACED}])(?:\d+{DIE_LETTER}[\d%]|{DIE_LETTER}{USUAL_SIDES})"
+    rf"|[{UNSPACED}](?:d[\d%]|[-*] ?\d|\+ \d)"
+    r"|[^\W\d]\+\d|\b(?:explod\w+|plus|minus|times)(?: on)? \d|\bre-?roll\w* (?:\w+ )?(?:\d|ones)"
     rf"|^(?:highest|lowest)$|\b(?:keep|take|drop)(?: \w+){{0,2}} (?:{_HIGH}|{_LOW})\b"
 )
 
@@ -92,7 +103,7 @@ class _Term:
 
 
 def translate(typed: str) -> Wording:
-    text = _unwrapped(clean(typed))
+    text = _unwrapped(narrowed(clean(typed)))
     notes = re.findall(r"\[([^\]]*)\]", text)
     repeats, text = _repeats(clean(re.sub(r"\[[^\]]*\]", "", text)))
     text, *comment = _COMMENT.split(text, maxsplit=1)
@@ -101,14 +112,14 @@ def translate(typed: str) -> Wording:
     if edges and not re.search(r"d[\d%]", with_d(fold(text))):
         text = f"1d20 {text}"
     # Folded letter by letter, so that the label can be cut from the text as it was typed.
-    folded = "".join(fold(letter) if len(fold(letter)) == 1 else letter for letter in text)
-    folded = _DECIMAL_COMMA.sub(r"\1\2.", with_minus(folded))
+    folded = _DECIMAL_COMMA.sub(r"\1\2.", with_plain_signs("".join(map(_folded, text))))
     terms, meanings, between, end = _scan(folded)
     if not terms or re.match(rf"[^\W_{UNSPACED}]|ー", folded[end:]):
         raise Refusal(f"{quote(typed)} is not a roll that I can make. {EXAMPLES}")
     dash = _DASH.match(folded, end)
-    labels = [*(text[part] for part in between), text[dash.end() if dash else end :].strip(" ,:;.")]
-    if label := next((label for label in labels if _NOTATION.search(with_minus(fold(label)))), ""):
+    labels = [*(text[part] for part in between), text[dash.end() if dash else end :]]
+    labels[-1] = labels[-1].strip(f" :.{COMMAS}").rstrip("。")
+    if label := next(filter(_is_notation, labels), ""):
         raise Refusal(
             f"{quote(label)} is not a roll that I can make. If it is a label, put `#` before it. "
             "To reroll 1s, `ro1` does it once and `rr1` until none is left."
@@ -118,6 +129,16 @@ def translate(typed: str) -> Wording:
     label = clean(" ".join([*notes, ", ".join(filter(None, labels)), *comment]))
     expression = re.sub(r"(?<=\() | (?=[,)])", "", " ".join(map(str, terms)))
     return Wording(expression, repeats, label, tuple(dict.fromkeys(meanings)))
+
+
+def _folded(letter: str) -> str:
+    """It stays one letter, and the `²` of `d6²` does not become a digit."""
+    folded = fold(letter)
+    return folded if len(folded) == 1 and folded.isdecimal() == letter.isdecimal() else letter
+
+
+def _is_notation(label: str) -> bool:
+    return bool(_NOTATION.search(with_plain_signs(fold(label))))
 
 
 def _unwrapped(text: str) -> str:
@@ -142,7 +163,7 @@ def _scan(text: str) -> tuple[list[_Term], list[str], list[slice], int]:
     between: list[slice] = []
     ends = [0]
     while not _DASH.match(text, ends[-1]) and (found := _TERM.match(text, ends[-1])):
-        if found[0].strip() == "x" and _in_sum(terms):
+        if found[0].strip() in "xх" and _in_sum(terms):
             raise Refusal(
                 "I cannot tell what `x` applies to. To double a sum, type `(2d6 + 3) * 2`. "
                 "To roll it twice, type `2 2d6 + 3`."
@@ -176,7 +197,7 @@ def _term(found: re.Match[str], meanings: list[str]) -> _Term:
         return _Term(f"({count}d3 - {2 * count})")
     if sides in ("%", "00"):
         meanings.append(f"d{sides} is 1 to 100")
-    if text == "x":
+    if text in "xх":
         meanings.append("x multiplies, and a count before the dice repeats them")
     if sides in ("66", "666"):
         meanings.append(f"a d{sides} has a d6 for each digit")

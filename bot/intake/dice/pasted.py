@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bot.core.errors import Refusal
 from bot.core.rolls.typed import PastedFace
 from bot.core.text import quote
-from bot.intake.dice.letters import DIE_LETTER
+from bot.core.text.keyboards import DIE_LETTER
 
 _DICE = rf"(?<!\w)(\d{{0,4}}){DIE_LETTER}(\d{{1,5}}|%)"
 # "Request: [2d20 k1 + 8] Roll: [14, 4] Result: 22 Reason: Will", or "… = 22".

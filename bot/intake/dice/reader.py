@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bot.core.errors import Refusal
 from bot.core.rolls.typed import TOTAL, PastedFace, Summand, TypedDice
 from bot.core.text import fold
-from bot.core.text.keyboards import with_minus
+from bot.core.text.keyboards import COMMAS, with_plain_signs
 from bot.intake.dice.pasted import split_pasted
 
 TYPED_LIMIT = 4000
@@ -15,7 +15,8 @@ TYPED_LIMIT = 4000
 _TOKEN = re.compile(
     r"total[ :=]{0,3}(?:of |is )?\+?(?P<total>-?\d{1,9})(?![.\w]\w|\w)"
     r"|(?P<before>-?\d{1,9}) (?:in )?total\b(?![ :=]*(?:of |is )?[-+]?\d)"
-    r"|\d{0,9}[dwдк][\d%]\w*|-?\d+(?:\.\d+)?|[^\W\d]+|[^\w\s,、。;/+&.()\[\]\"']+"
+    r"|\d{0,9}[dwдк][\d%]\w*|-?\d+(?:\.\d+)?|[^\W\d]+"
+    rf"|[^\w\s{COMMAS}・。/+&.()\[\]「」【】\"']+"
 )
 _FILLERS = ("and", "then", "nat", "natural", "rolled", "!")
 
@@ -25,7 +26,7 @@ def read_dice(text: str | None) -> TypedDice:
         return TypedDice()
     if len(text) > TYPED_LIMIT or len(fold(text)) > TYPED_LIMIT:
         raise Refusal(f"`dice` takes at most {TYPED_LIMIT:,} characters.")
-    parts = split_pasted(with_minus(fold(text)))
+    parts = split_pasted(with_plain_signs(fold(text)))
     typed = TypedDice(tuple(token for part in parts for token in _tokens(part)))
     typed.refuse_bonus()
     return typed

@@ -11,7 +11,8 @@ from bot.core.tables.checks import check_again, check_texts, check_whole, parse_
 from bot.core.tables.faces import read_faces, show_faces
 from bot.core.tables.limits import MAX_ROWS, TOO_MANY_ROWS
 from bot.core.tables.places import Place, numbered_rows
-from bot.core.text import clean, escape, fold, listing, match, quote, spell_key
+from bot.core.text import clean, escape, fold, listing, match, quote, spell_key, unaccented
+from bot.core.text.keyboards import COMMAS, narrowed
 from bot.intake.tables.acting import acting
 from bot.intake.tables.odds import by_weight
 
@@ -84,10 +85,10 @@ def edit_table(
 
 def rows_like(spec: TableSpec, table: Table, typed: str) -> list[Row]:
     """The rows that a name which is new to a list may have meant: beginnings, then near misses."""
-    wanted = fold(typed)
+    wanted = unaccented(typed)
     if spec.die or table.rows[0].dice or not wanted or read_faces(typed) or table.find(typed):
         return []
-    names = [fold(row.name) for row in table.rows]
+    names = [unaccented(row.name) for row in table.rows]
     begun = [at for at, name in enumerate(names) if name.startswith(wanted)]
     near = [at for *_, at in process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=_CLOSE)]
     return [table.rows[at] for at in dict.fromkeys(begun + near)]
@@ -178,22 +179,24 @@ def _read_details(spec: TableSpec, details: str) -> dict[str, str]:
     """Read "cr=3, hd=4", "CR 3 HD 4", or a bare value for the one column that needs one."""
     if not spec.columns:
         raise Refusal(f"**{escape(spec.name)}** has no other columns. Leave out `details`.")
-    text = _text(details, "")
+    text = narrowed(_text(details, ""))
     if not text:
         return {column.name: "" for column in spec.columns if not column.required}
     columns = {fold(word): c.name for c in spec.columns for word in (c.name, *c.aliases)}
     words = "|".join(map(re.escape, sorted(columns, key=len, reverse=True)))
     # Once "=" is used, a column's name without one is only a word in some value.
     sign = " ?=" if re.match(rf"(?i)(?:{words}) ?=", text) else "(?: ?[=:]| (?=\\S))"
-    before, *pairs = re.split(rf"(?ai)(?:^|[,; ])({words}){sign}", text)
+    before, *pairs = re.split(rf"(?ai)(?:^|[{COMMAS} ])({words}){sign}", text)
     main = [column for column in spec.columns if column.required] or spec.columns
     if before and len(main) == 1 and not pairs:
         return {main[0].name: text}
     cells = {
-        columns[fold(word)]: _text(value.strip(",; "), "")
+        columns[fold(word)]: _text(value.strip(f"{COMMAS} "), "")
         for word, value in zip(pairs[::2], pairs[1::2], strict=True)
     }
-    stray = len(spec.columns) > 1 and any(re.search(r"[,;] ?\w+ ?=", v) for v in cells.values())
+    stray = len(spec.columns) > 1 and any(
+        re.search(rf"[{COMMAS}] ?\w+ ?=", v) for v in cells.values()
+    )
     if before or stray:
         example = ", ".join(f"{column.name}=…" for column in spec.columns)
         raise Refusal(f"Write `details` as any of `{example}`, not {quote(details)}.")

@@ -12,7 +12,7 @@ def unfold_headed(
     spec: TableSpec, records: list[Record], header: Sequence[str], roll: int
 ) -> list[Record]:
     """Stack the parts under Roll, Result, Roll, Result, or under Roll 2 or no heading at all."""
-    keys = [heading_key(cell) for cell in header]
+    keys = [heading_key(spec, cell) for cell in header]
     starts = {place for place, key in enumerate(keys) if key == keys[roll] and place != roll + 1}
     alike = [at for at, key in enumerate(keys) if key.rstrip("0123456789 ") in ("", keys[roll])]
     starts.update(_later_numbers(spec, records, roll, alike))

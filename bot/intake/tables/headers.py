@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from bot.core.tables import TableSpec
 from bot.core.tables.faces import read_faces
 from bot.core.text import fold
-from bot.intake.dice.letters import with_d
+from bot.core.text.keyboards import DIE_LETTER, UNSPACED, with_d
 from bot.intake.tables.columns import SAMPLE, counts_up, faces_in, has_ranges, holds_numbers, used
+from bot.intake.tables.languages import in_english
 from bot.intake.tables.lines import Record
 from bot.intake.tables.odds import named_die
 
 # How many rows of titles and notes may stand above the header.
 PREAMBLE = 20
+
+_SPACED_DIE = re.compile(rf"^\s*(\d*) ?({DIE_LETTER}) ?(\d+)\s*$", re.IGNORECASE)
+_TOUCHING = re.compile(rf"(?<=[{UNSPACED}])(?=[\dDd])|(?<=[\d%])(?=[{UNSPACED}])")
 
 # These may head the die's numbers, or only count the rows.
 COUNTERS = ("number", "no", "nr", "num", "#")
@@ -41,17 +45,35 @@ _SYNONYMS = {
 }  # fmt: skip
 
 
-def heading_key(cell: str) -> str:
+def respelt(spec: TableSpec, text: str) -> str:
+    """A heading or title with its dice as in English: `2 W 6` is `2d6`, and `W20表` is `d20 表`."""
+    if spec.first_format:
+        return text
+    return _TOUCHING.sub(" ", with_d(_SPACED_DIE.sub(r"\1\2\3", text[:200])))
+
+
+def heading_key(spec: TableSpec, cell: str) -> str:
     """A heading without its case, punctuation, plural, or remark in brackets."""
-    text = " ".join(re.findall(r"[^\W_]+|[#%]", re.sub(r"(?<=.)\(.*\)", "", fold(cell[:80]))))
-    text = re.sub(r"^(?:roll |dice )?\d* ?d ?(?:\d+|%)(?: roll| result)?$", "d", with_d(text))
+    return _key(respelt(spec, cell[:80]))
+
+
+def _key(cell: str) -> str:
+    text = re.sub(r"(?<=.)\(.*\)", "", fold(cell))
+    text = " ".join(re.findall(r"[^\W_]+|[#%]", text))
+    text = re.sub(r"^(?:roll |dice )?\d* ?d ?(?:\d+|%)(?: roll| result)?$", "d", text)
     text = re.sub(r"^(?:roll|range|d\d+) ?(?=min|max|low|high|start|end)", "", text)
     return re.sub(r"s$|(?:(?<=^min|^max|^low)|(?<=^high)) ?roll$", "", text)
 
 
+def meaning(spec: TableSpec, cell: str) -> str:
+    """A heading's key, in English."""
+    key = heading_key(spec, cell)
+    return key if spec.first_format else in_english(key)
+
+
 def read_header(spec: TableSpec, cells: Sequence[str]) -> dict[str, int]:
     """Which column holds what, for the headings that are known."""
-    keys = [heading_key(cell) for cell in cells]
+    keys = [meaning(spec, cell) for cell in cells]
     words = {column.name: (column.name, *column.aliases) for column in spec.columns}
     words |= {role: known for role, known in _SYNONYMS.items() if role not in words}
     if spec.acts and cells[1:]:
@@ -60,7 +82,7 @@ def read_header(spec: TableSpec, cells: Sequence[str]) -> dict[str, int]:
     words["name"] = ("name", *(f"{noun} name" for noun in words["name"]), *words["name"])
     roles: dict[str, int] = {}
     for role, known in words.items():
-        for key in map(heading_key, known):
+        for key in map(_key, known):
             if key and key in keys and keys.index(key) not in roles.values():
                 roles[role] = keys.index(key)
                 break
@@ -71,9 +93,9 @@ def read_header(spec: TableSpec, cells: Sequence[str]) -> dict[str, int]:
 def correct_header(spec: TableSpec, cells: Sequence[str], below: Sequence[Record]) -> list[str]:
     """Head the die's numbers `roll`, whatever stood over them: "Result" may mean either."""
     place = _misheaded_numbers(spec, cells, below[:SAMPLE])
-    key = "" if place is None else heading_key(cells[place])
+    key = "" if place is None else heading_key(spec, cells[place])
     # The same heading may stand over the other half of the table, or over the names.
-    twins = [at for at, cell in enumerate(cells) if key and heading_key(cell) == key]
+    twins = [at for at, cell in enumerate(cells) if key and heading_key(spec, cell) == key]
     rolls = {place, *(at for at in twins if holds_numbers(below, at))}
     return ["roll" if at in rolls else cell for at, cell in enumerate(cells)]
 
@@ -86,11 +108,11 @@ def _misheaded_numbers(
     held = {at: role for role, at in roles.items() if role != "weight" or not has_ranges(below, at)}
     places = [at for at in used(below) if at < len(cells) and held.get(at, "name") in _TEXTS]
     # An exported list has no numbers, so those under its `name` are names.
-    if not spec.die and "name" in roles and heading_key(cells[roles["name"]]) == "name":
+    if not spec.die and "name" in roles and meaning(spec, cells[roles["name"]]) == "name":
         places = [at for at in places if at != roles["name"]]
     ranged = (at for at in places if spec.drawn and has_ranges(below, at) and counts_up(below, at))
     if roll is not None and (holds_numbers(below, roll) or roll not in used(below)):
-        counts = heading_key(cells[roll]) in COUNTERS and not has_ranges(below, roll)
+        counts = meaning(spec, cells[roll]) in COUNTERS and not has_ranges(below, roll)
         return next(ranged, None) if counts else None
     for at in places:
         leads = at == places[0] and at <= min(held, default=at)
@@ -152,8 +174,8 @@ def is_title(spec: TableSpec, text: str) -> bool:
     named = start == fold(spec.name) and start in endings
     if remark and (named or (remark[0].startswith("by ") and is_title(spec, start))):
         return True
-    words = re.findall(r"[\w%]+", line)
-    rest = [word for word in words if not named_die(with_d(word))]
+    words = re.findall(r"[\w%]+", respelt(spec, line))
+    rest = [word for word in words if not named_die(word)]
     if not rest or len(rest) > 6:
         return False
     with_die = len(rest) < len(words) and bool(read_header(spec, [" ".join(rest)]))

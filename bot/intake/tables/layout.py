@@ -13,6 +13,7 @@ from bot.core.tables.faces import read_faces
 from bot.core.tables.limits import MAX_COLUMNS
 from bot.core.tables.places import Place
 from bot.core.text import listing
+from bot.core.text.keyboards import UNSPACED
 from bot.intake.tables import headers
 from bot.intake.tables.columns import (
     SAMPLE,
@@ -25,17 +26,17 @@ from bot.intake.tables.columns import (
     used,
 )
 from bot.intake.tables.halves import unfold_bare, unfold_headed
+from bot.intake.tables.languages import is_aside
 from bot.intake.tables.lines import Record
 from bot.intake.tables.records import Grid
 
 _NOT_TEXT = ("roll", "low", "high", "weight", "then", "bonus")
-# Three words, or as much in a script that has no spaces: Chinese, Japanese or Thai.
-_SENTENCE = re.compile(r"\w \S+ \w|\w[。！？，]|[\u3041-\u30ff\u3400-\u9fff\u0e01-\u0e5b]{5}")
+_SENTENCE = re.compile(r"\w \S+ \w")
+# Or as much, in a script that has no spaces.
+_ANY_SENTENCE = re.compile(rf"{_SENTENCE.pattern}|\w[。！？，]|[{UNSPACED}]{{5}}")
+_WORD = re.compile(r"[^\W\d]{2}")
 _TEXTUAL = re.compile(r"(?:desc\w*|effect|text|benefit|drawback)$")
-_ASIDE = re.compile(
-    r"\b(?:[gd]m|secret|hidden|private|note|comment|source|page|book|author)"
-    r"|秘密|备注|備[考註]|メモ|出典|来源|來源"
-)
+_ASIDE = re.compile(r"\b(?:[gd]m|secret|hidden|private|note|comment|source|page|book|author)")
 
 
 class Layout(NamedTuple):
@@ -51,7 +52,6 @@ def lay_out(
     spec: TableSpec, grid: Grid, start: int | None = None, names: int | None = None
 ) -> Layout:
     """With `start`, the rows begin at that record and have no header. `names` is their column."""
-    rival = None
     at, known = headers.find_header(spec, grid.records, grid.spaced)
     # Markdown's header may be only a title. One with no line of its own is the format's.
     if grid.headed and (known < 2 or not grid.records[0].line):
@@ -59,7 +59,7 @@ def lay_out(
     known = known if start is None else 0
     if known:
         start = at + 1
-        records, roles = _under_header(spec, grid, at)
+        records, roles, rival = _under_header(spec, grid, at, names)
     else:
         records = [_rejoin(record, grid, 0) for record in grid.records]
         if start is None:
@@ -77,7 +77,9 @@ def lay_out(
     return Layout(records, roles, head, rival)
 
 
-def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], dict[str, int]]:
+def _under_header(
+    spec: TableSpec, grid: Grid, at: int, names: int | None
+) -> tuple[list[Record], dict[str, int], int | None]:
     line, written = grid.records[at]
     records = grid.records[at + 1 :]
     header = headers.correct_header(spec, written, records)
@@ -86,7 +88,7 @@ def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], d
         # Text copied from a book repeats its header on each page.
         records = [record for record in records if record.cells != written]
     records = [_fit(record, grid, len(header), roles) for record in records]
-    keys = defaultdict(str, enumerate(map(headers.heading_key, header)))
+    keys = defaultdict(str, enumerate(headers.heading_key(spec, cell) for cell in header))
     if (roll := roles.get("roll")) is not None:
         records = unfold_headed(spec, records, header, roll)
         # One heading may span a from and a to.
@@ -96,6 +98,7 @@ def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], d
     for role, place in roles.items():
         if keys[place] and keys[place] in (keys[at] for at in spare):
             raise grid.place(line).refusal(f"has two columns for `{role}`. Rename or delete one.")
+    rival = None
     if "name" not in roles and records:
         # A column under an unknown heading holds the names only if it comes where they would.
         known = min((p for role, p in roles.items() if role not in _NOT_TEXT), default=MAX_COLUMNS)
@@ -103,12 +106,44 @@ def _under_header(spec: TableSpec, grid: Grid, at: int) -> tuple[list[Record], d
         texts = sorted(roles.keys() & {"description", "effect"}, key=roles.__getitem__)
         if not first and not texts:
             raise _no_names(grid.place(line))
-        roles["name"] = spare.pop(spare.index(first[0])) if first else roles.pop(texts[0])
-    # Sentences are a row's text under any heading that does not say they are for the GM.
-    prose = [p for p in spare if _TEXTUAL.search(keys[p]) or mostly(records, p, _SENTENCE.search)]
-    prose = [p for p in prose if spec.marks and not _ASIDE.search(keys[p])]
+        names, rival = _names_in(spec, records, [*first, *map(roles.__getitem__, texts)], names)
+        roles = {role: place for role, place in roles.items() if place != names} | {"name": names}
+        spare = [place for place in spare if place != names]
     free = [role for role in ("description", "effect") if role not in roles]
-    return records, roles | dict(zip(free, prose, strict=False))
+    prose = _prose(spec, records, header, roles, spare) if spec.marks else []
+    return records, roles | dict(zip(free, prose, strict=False)), rival
+
+
+def _prose(
+    spec: TableSpec,
+    records: Sequence[Record],
+    header: Sequence[str],
+    roles: dict[str, int],
+    spare: Sequence[int],
+) -> list[int]:
+    """Sentences are a row's text under any heading that does not say they are for the GM."""
+    keys = defaultdict(str, enumerate(headers.heading_key(spec, cell) for cell in header))
+    spare = [place for place in spare if not _ASIDE.search(keys[place])]
+    spare = [place for place in spare if spec.first_format or not is_aside(keys[place])]
+    sentence = _SENTENCE if spec.first_format else _ANY_SENTENCE
+    found = [p for p in spare if _TEXTUAL.search(keys[p]) or mostly(records, p, sentence.search)]
+    foreign = any(
+        headers.meaning(spec, header[at]) != keys[at] for at in roles.values() if keys[at]
+    )
+    if found or not foreign or roles.keys() & {"description", "effect"}:
+        return found
+    # Another language has more words for a row's text than are listed, so brief cells count too.
+    return [p for p in spare if p > roles["name"] and mostly(records, p, _WORD.search)]
+
+
+def _names_in(
+    spec: TableSpec, records: Sequence[Record], places: Sequence[int], chosen: int | None
+) -> tuple[int, int | None]:
+    """Which of these columns holds the names, and the layout's `rival`."""
+    rival = None if spec.first_format else names_after_tags(records, places)
+    if chosen is None:
+        chosen = rival if rival and holds_codes(records, places[0]) else places[0]
+    return chosen, None if rival == chosen else rival
 
 
 def _no_names(where: Place) -> Refusal:
@@ -190,9 +225,7 @@ def _guess_roles(
         spare = [place for place in spare if place not in numbers]
     if all(read_faces(cell_at(record, spare[0])) for record in records):
         raise _no_names(grid.place(records[0].line))
-    rival = None if spec.first_format else names_after_tags(records, spare)
-    if names is None:
-        names = rival if rival and holds_codes(records, spare[0]) else spare[0]
+    names, rival = _names_in(spec, records, spare, names)
     roles = {"name": names}
     free = [column for column in spec.columns if _parses(column, "Any words at all")]
     # Numbers before the name that never repeat only count the rows.
@@ -207,7 +240,7 @@ def _guess_roles(
     own = [column.name for column in free]
     rest = ["description", "effect", *own] if spec.marks else [*own, "description"]
     spare = [place for place in spare if place > names and place not in roles.values()]
-    return roles | dict(zip(rest, spare, strict=False)), None if rival == names else rival
+    return roles | dict(zip(rest, spare, strict=False)), rival
 
 
 def _parses(column: Column, cell: str) -> bool:

@@ -44,6 +44,8 @@ def split_lines(spec: TableSpec, lines: Sequence[Record]) -> list[Record]:
         first = next(at for at, row in enumerate(rows) if row)
         return [*headings, *lines[:first], *_gather(lines[first:], starts[first:])]
     bullets = [text for _, (text,) in lines if BULLET.match(text)]
+    if spec.first_format:
+        bullets = [text for text in bullets if not text.lstrip().startswith("・")]
     if len(bullets) * 2 < len(lines):
         return [Record(line, _name_first(text)) for line, (text,) in lines]
     # A list within a list describes the row above it.

@@ -6,18 +6,22 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.core.tables.faces import DASHES, RANGE_SIGNS, read_faces
+from bot.core.tables.faces import DASHES, RANGE_SIGNS, RANGE_WORDS, read_faces
 from bot.core.tables.limits import MAX_TEXT
 from bot.core.tables.places import on_line
 from bot.core.text import fold
+from bot.core.text.keyboards import DIE_LETTER
 
 BULLET = re.compile(rf"\s*(?:[{DASHES}*+]\s+|[•◦▪‣·・]\s*)")
 DASH = f"[{DASHES}]"
 _NUMBERED = re.compile(
     rf"(?:> )?[(\[#*（【]{{0,3}}(\d{{1,6}}"
-    rf"(?:(?:{DASH}+| {DASH} | ?[{RANGE_SIGNS}] ?|\.\.| to )\d{{1,6}}|\+|以[上下])?)\**"
+    rf"(?:(?:{DASH}+| {DASH} | ?[{RANGE_SIGNS}] ?|から|\.\.| to )\d{{1,6}}"
+    # With no mark after it, `2 bis 3 Tage` may be row 2.
+    rf"| ?(?:{RANGE_WORDS}) ?\d{{1,6}}(?= ?[:：)]|\.\s| {DASH} )"
+    r"|\+|以[上下])?)\**"
     rf"(\\?\.(?!\d)(?:\)|{DASH}(?!\d))?|\s?[):\]=）：】、，．。]|\s+{DASH}+(?=\s|[^\W\d])"
-    rf"|{DASH}+(?=\d+d\d|(?!\d))|(?=\s|$))(?:\*\*(?=\s))?\s*(.*)"
+    rf"|{DASH}+(?=\d+(?i:{DIE_LETTER})\d|(?!\d))|(?=\s|$))(?:\*\*(?=\s))?\s*(.*)"
 )
 _SINGLE = re.compile(rf"(\d{{1,6}})(\s*{DASH}+)\s*(\d.*)")
 

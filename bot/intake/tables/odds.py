@@ -20,7 +20,7 @@ from bot.core.text import fold, quote
 Placed = list[tuple[Place, Row]]
 _USUAL = {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66", (111, 666): "d666"}
 _SEVERAL = re.compile(r"(?<![a-z\d])(?:((?:[2-9]|[1-9]\d+) ?d\d+)|1?(d666?))(?![a-z\d])")
-_SINGLE = re.compile(r"(?<![a-z\d])1?d(\d{1,5}(?![a-z\d])|%)")
+_SINGLE = re.compile(r"\b1?d(\d{1,5}\b|%)")
 _DIE = r"(?<![a-z\d])\d*d\d+"
 # Dice with more done to them, or added to others. One die and a bonus still gives even odds.
 _FORMULA = re.compile(
@@ -80,11 +80,13 @@ def as_range(cell: str, first: bool) -> str:
     if cell.isdecimal() or not cell:
         return cell
     text = re.sub(r"^nat(?:ural)? ?|[*†]+$", "", fold(cell[:40]))
-    if first and (found := re.fullmatch(r"(\d+) ?-", text)):
-        return f"1-{found[1]}"
+    if first and (found := re.fullmatch(r"(\d+) ?-|[~〜] ?(\d+)", text)):
+        return f"1-{found[1] or found[2]}"
+    if found := re.fullmatch(r"(\d+) ?[~〜]", text):
+        return f"{found[1]}+"
     if found := re.fullmatch(r"([<>]) ?(\d+)", text):
         return f"1-{int(found[2]) - 1}" if found[1] == "<" else f"{int(found[2]) + 1}+"
-    if re.fullmatch(r"\d+(?:(?:[,、・] ?|,? or |,? and | & )\d+)+", text):
+    if re.fullmatch(r"\d+(?:(?:[,、・] ?|,? (?:or|and|&|oder|und|ou|et|o|y|или|и) )\d+)+", text):
         faces = list(map(int, re.findall(r"\d+", text)))
         if all(low + 1 == high for low, high in pairwise(faces)):
             return f"{faces[0]}-{faces[-1]}"

@@ -14,22 +14,22 @@ from bot.core.tables.limits import MAX_NAME, MAX_ROWS, TOO_MANY_ROWS
 from bot.core.tables.marked_dice import replace_marked
 from bot.core.tables.places import Place, RowRefusal
 from bot.core.text import NAME_LIMIT, fold, quote
-from bot.intake.dice.letters import with_d
+from bot.core.text.keyboards import DIE_LETTER
 from bot.intake.tables import odds
 from bot.intake.tables.acting import acting, dice_notes, fill_then, leads_of
 from bot.intake.tables.columns import SAMPLE, cell_at, faces_in, is_number, mostly, rises, used
 from bot.intake.tables.formats.source import Source
-from bot.intake.tables.headers import COUNTERS, PREAMBLE, heading_key
+from bot.intake.tables.headers import COUNTERS, PREAMBLE, heading_key, meaning, respelt
 from bot.intake.tables.layout import Layout
 from bot.intake.tables.lines import Record
 from bot.intake.tables.records import Grid
 
 _NUMBERS = ("roll", "low", "high")
 # Dice, as in "1d4 eyes", are not a row's number.
-_LEADING_NUMBER = re.compile(r"\W{0,2}(\d{1,6})(?!d?\d)")
-_END_OF_NAME = re.compile(
-    r"(?:(?<=[!?]) |(?<!`dice)[.:;] | [-–—] |—|(?<=[！？])|[。：；])(?![^\[\]]{0,40}\]\])"
-)
+_LEADING_NUMBER = re.compile(rf"\W{{0,2}}(\d{{1,6}})(?!(?i:{DIE_LETTER})?\d)")
+_UNMARKED = r"(?![^\[\]]{0,40}\]\])"
+_END_OF_NAME = re.compile(rf"(?:(?<=[!?]) |(?<!`dice)[.:;] | [-–—] |—){_UNMARKED}")
+_ANY_END_OF_NAME = re.compile(rf"{_END_OF_NAME.pattern}|(?:(?<=[！？])|[。：；]){_UNMARKED}")
 _TOTAL = re.compile(r"(?i)(?:grand |sub[- ]?)?totals?(?::| ?\(.*\)|:? \d.*)?")
 _DIGITS = re.compile(r"([1-6])[-,./ ]([1-6])")
 
@@ -113,7 +113,7 @@ def _odds_settled(spec: TableSpec, layout: Layout, kept: list[Record]) -> dict[s
         # Beside numbers that only count the rows, a min and a max are the odds if they follow on.
         lows, highs = faces_in(kept, roles["low"]), faces_in(kept, roles["high"])
         follow = sum(high[0] + 1 == low[0] for high, low in zip(highs, lows[1:], strict=False))
-        heading = heading_key(header[roles["roll"]])
+        heading = meaning(spec, header[roles["roll"]])
         spans = heading in COUNTERS and follow * 2 >= len(lows) > 0
         for role in ("roll",) if spans else ("low", "high"):
             del roles[role]
@@ -154,11 +154,12 @@ def _dice_named(
     del above[PREAMBLE:]
     earlier = [record.cells for record in reversed(source.grid.records) if record.line < first]
     cells = [cell for line in earlier for cell in line]
-    if not spec.first_format:
-        # A header in another language is known only by the dice above its numbers.
-        over = "".join(earlier[0][at : at + 1]) if earlier and earlier[0][1:] else ""
-        heading = with_d(heading or (over if heading_key(over) == "d" else ""))
-        above, cells = [*map(with_d, above)], [*map(with_d, cells)]
+    # A header of unknown words is known only by the dice above its numbers.
+    over = "".join(earlier[0][at : at + 1]) if earlier and earlier[0][1:] else ""
+    if not (heading or spec.first_format) and heading_key(spec, over) == "d":
+        heading = over
+    heading = respelt(spec, heading)
+    above, cells = ([respelt(spec, text) for text in texts] for texts in (above, cells))
     named = next(filter(None, map(odds.named_die, [heading, *cells, *above])), None)
     if faces:
         odds.refuse_formula(heading, low)
@@ -208,7 +209,7 @@ def _row(
         raise _no_number(where, record.cells[0])
     name, description = cells["name"], cells.get("description", "")
     if len(name) > MAX_NAME and not description:
-        name, description = _split_name(name)
+        name, description = _split_name(spec, name)
     row = Row(name, description, cells.get("effect", ""))
     row = acting(row, cells, where) if spec.acts else row
     check_texts(row, where)
@@ -293,9 +294,10 @@ def _no_number(where: Place, text: str) -> Refusal:
     )
 
 
-def _split_name(text: str) -> tuple[str, str]:
+def _split_name(spec: TableSpec, text: str) -> tuple[str, str]:
     """Name a long result by its first phrase or, failing that, its first words."""
-    if found := _END_OF_NAME.search(text, 3, MAX_NAME):
+    end = _END_OF_NAME if spec.first_format else _ANY_END_OF_NAME
+    if found := end.search(text, 3, MAX_NAME):
         return text[: found.start()].strip(), text[found.end() :].strip()
     # The description repeats these words, and their dice are to be rolled only there.
     words = replace_marked(text, lambda dice: dice.text)

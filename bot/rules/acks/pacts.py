@@ -5,7 +5,7 @@ from typing import Literal
 from bot.core.errors import Refusal
 from bot.core.options import Options, name_option, option
 from bot.core.system import Action
-from bot.core.text import escape, fold
+from bot.core.text import called, escape
 from bot.rules.acks import events
 from bot.rules.acks.sheet import AcksSheet, Sorcerer
 
@@ -48,7 +48,7 @@ def _require_lesser(sheet: AcksSheet, being: str | None) -> None:
     needs = "A greater pact needs a lesser one with the same being"
     if not _bound(sheet):
         raise Refusal(f"{needs}. Start with `/acks pact kind:lesser`.")
-    if being and sheet.being != NAMELESS and fold(being) != fold(sheet.being):
+    if being and sheet.being != NAMELESS and not called(being, [sheet.being]):
         raise Refusal(f"{needs}, and that character's is with **{escape(sheet.being)}**.")
 
 

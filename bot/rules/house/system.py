@@ -1,5 +1,6 @@
 """The system that one file makes, with its dials as one campaign has turned them."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from bot.core.formula import read_formula
 from bot.core.sheet import HIGHEST_SCORE
 from bot.core.tables import Table, TableSpec
 from bot.core.text import clip, fold
+from bot.core.text.keyboards import with_lone_d
 from bot.core.world import Section, World
 from bot.rules.house import consequences, play, spell_counts
 from bot.rules.house.checks import check
@@ -58,6 +60,7 @@ class HouseDial(Dial):
     others: Turned = ()
 
     def parse(self, typed: str) -> str:
+        typed = with_lone_d(typed, re.findall(r"\w+", fold(self.text)))
         formula = read_formula(self.default if fold(typed) == DEFAULT else typed)
         own = formula.tree == read_formula(self.default).tree
         try:

@@ -7,11 +7,10 @@ from bot.core.errors import Refusal, Unclear
 from bot.core.formula import read_formula
 from bot.core.formula.tree import NUMBER_LIMIT, Node
 from bot.core.text import OFFER_LIMIT, fold, listing, quote, suggest, unaccented
-from bot.core.text.keyboards import with_counted_d, with_minus
-from bot.intake.dice.letters import with_d
+from bot.core.text.keyboards import COMMAS, with_counted_d, with_lone_d, with_plain_signs
 
 _NUMBER = r"(?P<number>[-+]? ?(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+))(?![0-9]|\.[0-9])"
-_BETWEEN = re.compile(r"(?:[ ,;/|.&、\"“”]|and(?= ))*")
+_BETWEEN = re.compile(rf"(?:[ {COMMAS}/|.。&\"“”]|and(?= ))*")
 _WORDS = r"[^\W\d]+(?:[ _'-](?!d[0-9%])[^\W\d]+)*"
 _HANDFUL = r"[0-9]*d(?:[0-9]+|%)(?:k[hl][0-9]*)?"
 _ADDED = rf"(?: ?[-+*×] ?(?:{_HANDFUL}|[0-9]+))*"
@@ -37,9 +36,10 @@ def read_inputs(typed: str, known: Collection[str]) -> dict[str, Node]:
 def _read(
     typed: str, known: Collection[str], kind: str, option: str, also: Collection[str], value: str
 ) -> dict[str, Node]:
-    text, names = with_minus(fold(typed)), [*known, *also]
-    # A name such as `t1` is no die.
-    text = with_d(text) if all(with_d(name) == name for name in names) else with_counted_d(text)
+    names = [*known, *also]
+    text = with_counted_d(with_plain_signs(fold(typed)))
+    # In `stats`, the `w3` of `w3, f2` is short for Will 3.
+    text = text if value == _NUMBER else with_lone_d(text, names)
     if not text:
         return {}
     if not names:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.core.errors import Refusal, Unclear
-from bot.core.text import fold, listing, quote, signed, suggest
+from bot.core.text import fold, listing, quote, signed, split_unfinished, suggest
+from bot.core.text.keyboards import COMMAS, with_plain_signs
 from bot.core.world import World
 
 _BY_COST = {
@@ -39,9 +40,9 @@ class Feat(NamedTuple):
 
 def parse_feats(typed: str | None) -> tuple[Feat, ...]:
     """Read a list such as "Quicken Spell, empowered, heighten 2, rod of extend, +1, -1"."""
-    text = re.sub(r"\bspell\b|[():]", " ", fold(typed or ""))
+    text = re.sub(r"\bspell\b|[():]", " ", with_plain_signs(fold(typed or "")))
     text = _ROD_GRADE.sub(" ", text) if _ROD_WORD.search(text) else text
-    parts = re.split(r"[,;/&]|\band\b|\+(?! *\d)", text)
+    parts = re.split(rf"[{COMMAS}・/&]|\band\b|\+(?! *\d)", text)
     return tuple(
         feat for part in parts for feat in (_rod(part) if _ROD_WORD.search(part) else _feats(part))
     )
@@ -93,10 +94,10 @@ def _levels(what: str, levels: int, low: int, high: int) -> int:
 
 def suggest_feats(typed: str, world: World, sheet: object) -> list[str]:
     """Complete the last feat of a list, keeping those before it."""
-    *chosen, last = (part.strip() for part in typed.split(","))
+    chosen, last = split_unfinished(typed)
     names = [*sorted(COSTS), *(f"{name} {n}" for name in VARIABLE for n in (1, 2, 3))]
     if _ROD_WORD.search(fold(last)):
         names = [_ROD + name for name in sorted(COSTS)]
     taken = {fold(feat).split(" ")[0] for feat in chosen}
     left = [name for name in names if fold(name).split(" ")[0] not in taken]
-    return [", ".join([*filter(None, chosen), name]) for name in suggest(last, left)]
+    return [", ".join([*chosen, name]) for name in suggest(last, left)]

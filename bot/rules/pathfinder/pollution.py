@@ -7,7 +7,7 @@ from bot.core.errors import Refusal
 from bot.core.events import Event
 from bot.core.options import Options, name_option, option
 from bot.core.system import PartyAction
-from bot.core.text import begins, fold, match, quote, suggest
+from bot.core.text import begins, fold, match, quote, suggest, with_accents
 from bot.core.world import World
 from bot.rules.pathfinder import events
 from bot.rules.pathfinder.corruption import Caster, corruption_save, gain, spoil_day
@@ -53,7 +53,8 @@ def _completed(world: World, typed: str) -> str:
 
 def set_area(world: World, party: Sequence[Caster], options: AreaOptions) -> Sequence[Event]:
     world.require("pollution", "Pollution")
-    key = fold(options.name if options.intensity else _completed(world, options.name))
+    typed = with_accents(options.name, [area[0] for area in world.facts("area:")], "area")
+    key = fold(typed if options.intensity else _completed(world, typed))
     known = find_area(world, key)
     if known is None and not options.intensity:
         raise Refusal(f"{quote(options.name)} is not polluted yet. Give an `intensity` of 1 to 9.")

@@ -16,6 +16,7 @@ from bot.core.system import Action
 from bot.core.tables import AGAIN, Row, Table
 from bot.core.text import (
     TEXT_LIMIT,
+    called,
     escape,
     fold,
     less_article,
@@ -25,6 +26,7 @@ from bot.core.text import (
     resembling,
     signed,
     suggest,
+    with_accents,
 )
 from bot.core.world import World
 
@@ -181,7 +183,8 @@ def _named_row(tables: dict[str, Table], name: str) -> Drawn:
             return Drawn(source, table.at(int(name)), int(name))
         if row := table.find(name):
             return Drawn(source, row)
-    return Drawn("", Row(name))
+    rows = {row.name: Drawn(source, row) for source, table in tables.items() for row in table.rows}
+    return rows.get(with_accents(name, rows, "row")) or Drawn("", Row(name))
 
 
 def _rolled_row(scene: Scene[Any], tables: dict[str, Table]) -> Drawn:
@@ -211,6 +214,7 @@ def _condition_meant(scene: Scene[Any], typed: str, held: list[str]) -> str:
     name, own = fold(typed), dict.fromkeys([*scene.system.conditions, "dead", "retired"])
     if name not in held and (quoted := re.fullmatch(r'["“„](.*\S)["”“]', name)):
         return quoted[1].strip()
+    name = with_accents(name, [*held, *own], "condition")
     if name in held or name in own or not (near := resembling(name, own)):
         return name
     unclear = Unclear(
@@ -268,8 +272,8 @@ def set_condition(scene: Scene[Any], options: ConditionOptions) -> None:
 
 
 def _as_last_met(scene: Scene[Any], cause: Cause) -> Cause:
-    name = fold(less_article(cause.name))
-    met = (one for one in scene.met if fold(less_article(one.name)) == name)
+    names = called(less_article(cause.name), [less_article(one.name) for one in scene.met])
+    met = (one for one in scene.met if less_article(one.name) in names)
     return replace(next(met, cause), day=cause.day)
 
 

@@ -4,6 +4,7 @@ import re
 
 from bot.core.tables import Column, TableSpec
 from bot.core.text import fold
+from bot.core.text.keyboards import COMMAS
 
 _SHORT_CLASSES = {
     "sor": "sorcerer", "wiz": "wizard", "clr": "cleric", "drd": "druid", "brd": "bard",
@@ -20,7 +21,7 @@ def _parse_levels(cell: str) -> str:
         return found[1]
     pairs = [
         re.fullmatch(r"([a-z][a-z/() -]*?) ?[:= ] ?(\d)", part.strip())
-        for part in re.split(r"[;,|]", text)
+        for part in re.split(rf"[{COMMAS}|]", text)
         if part.strip()
     ]
     if not pairs or not all(pairs):

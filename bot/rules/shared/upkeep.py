@@ -11,7 +11,7 @@ from bot.core.sheet import BONUS_LIMIT, BONUS_NAME_LIMIT, BONUSES_HELD, Bonus, S
 from bot.core.spellbook.names import completions
 from bot.core.spells import forget, forget_secret
 from bot.core.system import Action
-from bot.core.text import fold, match, quote, suggest
+from bot.core.text import fold, match, quote, suggest, with_accents
 from bot.core.world import World
 
 DAYS_LIMIT = 10_000
@@ -58,12 +58,13 @@ def set_bonus(scene: Scene[Any], options: BonusOptions) -> None:
         scene.sheet.standing_bonuses = tuple(held.values())
         scene.tell(BonusCleared(ended.name, ended.value))
         return
-    others = [bonus for name, bonus in held.items() if fold(name) != fold(options.name)]
+    meant = with_accents(options.name, held, "bonus")
+    others = [bonus for name, bonus in held.items() if fold(name) != fold(meant)]
     if len(others) >= BONUSES_HELD:
         raise Refusal(f"A sheet holds at most {BONUSES_HELD} bonuses. End one with `value:0`.")
     until = options.days and scene.today + options.days - 1
-    scene.sheet.standing_bonuses = (*others, Bonus(options.name, options.value, until))
-    scene.tell(BonusGained(options.name, options.value, options.days or 0))
+    scene.sheet.standing_bonuses = (*others, Bonus(meant, options.value, until))
+    scene.tell(BonusGained(meant, options.value, options.days or 0))
 
 
 def forget_spell(scene: Scene[Any], options: ForgetOptions) -> None:

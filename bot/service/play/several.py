@@ -6,7 +6,7 @@ from contextlib import suppress
 from bot.core.errors import Refusal
 from bot.core.rolls.dice import LiveDice
 from bot.core.system import Action
-from bot.core.text import escape, fold, match, split_list
+from bot.core.text import called, escape, fold, match, split_list
 from bot.service.access.seat import Seat
 from bot.service.access.viewer import EVERYONE
 from bot.service.ledger.draft import Draft
@@ -69,7 +69,7 @@ def are_meant(seat: Seat, request: Act) -> bool:
         return bool(request.keys)
     seat.require_system(request.system)
     action = actions.find_action(seat.system, request.action)
-    if not (isinstance(action, Action) and action.rolls) or typed in map(fold, seat.roster()):
+    if not (isinstance(action, Action) and action.rolls) or called(typed, seat.roster()):
         return False
     if not seat.gm:
         # To a player, "all" is only how Allan's name begins.

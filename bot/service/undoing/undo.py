@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.core.errors import Refusal
-from bot.core.text import count, escape, fold
+from bot.core.text import called, count, escape, fold
 from bot.service.access.seat import Seat
 from bot.service.ledger import unrecorded
 from bot.service.ledger.differences import losses
@@ -166,12 +166,13 @@ def _nothing_left(entry: Entry) -> Refusal:
 
 async def _character(seat: Seat, typed: str) -> Character:
     """An exact name wins, even a deleted character's: "Al" finds the deleted Al, and not Alma."""
-    wanted = fold(typed)
-    if all(fold(character.name) != wanted for character in seat.characters):
+    present = [character.name for character in seat.characters]
+    if fold(typed) not in map(fold, present):
         everyone = await characters.in_campaign(seat.connection, seat.campaign.id, deleted=True)
-        for character in reversed(everyone):
-            if fold(character.name) == wanted:
-                return character
+        gone = {c.name: c for c in everyone if c.name not in present}
+        found = called(typed, [*present, *reversed(gone)])
+        if len(found) == 1 and found[0] in gone:
+            return gone[found[0]]
     return seat.named(typed)
 
 

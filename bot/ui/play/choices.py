@@ -3,7 +3,7 @@
 import discord
 from discord import ButtonStyle
 
-from bot.core.text import fold
+from bot.core.text import unaccented
 from bot.service.prompts.asking import open_choice
 from bot.service.results import Asked
 from bot.store.waiting.prompts import StoredPrompt
@@ -43,7 +43,7 @@ def choice_rows(asked: Asked, page: int, sought: str, *, may_cancel: bool) -> li
     if choices := choice_buttons(prompt):
         return [choices[:3], [*choices[3:], *last]]
     where = prompt.campaign_id, prompt.code
-    found = [n for n, text in enumerate(prompt.choices) if fold(sought) in fold(text)]
+    found = [n for n, text in enumerate(prompt.choices) if unaccented(sought) in unaccented(text)]
     shown = found[page * _PAGE : (page + 1) * _PAGE]
     turns = {
         "Previous": (page - 1, page > 0),

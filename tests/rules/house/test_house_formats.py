@@ -96,6 +96,12 @@ def test_a_preset_whose_rows_act_gives_its_format(key):
     [
         (["- 1〜3 horns", "- Gills"], ["1〜3 horns", "Gills"]),
         (["Gills", "1、2 tails"], ["Gills", "1、2 tails"]),
+        (["・苔", "・爪"], ["・苔", "・爪"]),
+        (["名称,描述", "苔,顎"], ["名称", "苔"]),
+        (["W6 Mutations", "Gills"], ["W6 Mutations", "Gills"]),
+        (["name,T1", "Gills,x", "Tail,y"], ["Gills", "Tail"]),
+        (["1D20表", "1-10 苔", "11-18 爪"], ["苔", "爪"]),
+        (["1 Gills", "2 bis 3 Tage"], ["Gills", "bis 3 Tage"]),
         (["1) Gills", "2) 1〜3 horns"], ["Gills", "1〜3 horns"]),
         (["- Wait [[/r 1d4]] days", "- Gills"], ["Wait r 1d4 days", "Gills"]),
     ],
@@ -120,3 +126,10 @@ def test_a_new_files_rows_may_be_numbered_from_other_keyboards(first, second, hi
     rows = read_file(read(text).text).file.tables["woes"].rows
     assert [(row.name, row.high) for row in rows] == [("Gills", highs[0]), ("Tail", highs[1])]
     assert first_row(text) == first.partition(": ")[0]
+
+
+def test_a_stored_block_takes_no_new_column_for_its_text():
+    block = "    d2,name,X\n    1,苔,下巴长出潮湿的苔藓。\n    2,爪,指甲变成了玻璃。\n"
+    text = f"name: T\ncast: [mark: woes]\ntables:\n  woes: |\n{block}"
+    assert not read_file(text).file.tables["woes"].rows[0].description
+    assert read_file(with_format(text, 2)).file.tables["woes"].rows[0].description

@@ -12,6 +12,7 @@ from bot.core.formula import Formula, no_such_name, read_formula
 from bot.core.formula.parser import NAME, BadFormula
 from bot.core.formula.tree import NUMBER_LIMIT, Term
 from bot.core.text import NAME_LIMIT, TEXT_LIMIT, clean, fold, quote
+from bot.core.text.keyboards import with_plain_signs
 from bot.rules.house.file import slips
 from bot.rules.house.file.faults import LABEL_LENGTH, NAME_LENGTH, NAMES_LIMIT, Fault
 from bot.rules.house.file.outline import Items, Keys, Part, Text, is_blank
@@ -114,7 +115,7 @@ def name(part: Part) -> str:
 
 
 def number(part: Part, wanted: str = "a whole number") -> int:
-    typed = fold(scalar(part, wanted).value)
+    typed = with_plain_signs(fold(scalar(part, wanted).value))
     if not re.fullmatch(r"[-+]?[0-9]{1,9}", typed) or abs(int(typed)) > NUMBER_LIMIT:
         raise Fault(
             part.line,
