@@ -241,6 +241,18 @@ async def test_red_dice_offer_the_spells_that_were_expended(server):
     assert "Sleep" in (await server.ana.click("Sleep", refused)).public
 
 
+async def test_a_trigger_offers_each_insanity_that_it_could_mean(server):
+    await server.gm("/campaign create name:Ashes system:acks clock:gm")
+    await server.ana(create_example(SYSTEMS["acks"]))
+    await server.gm("/gm set character:Wren score:20")
+    for insanity in ("phobia", "voices"):
+        await server.ana(f"/acks shed insanity:{insanity}")
+        await server.gm("/gm condition character:Wren name:bedridden on:False")
+    refused = await server.gm("/acks trigger character:Wren")
+    assert refused.buttons == ["phobia", "voices"]
+    assert "Paralysis" in (await server.gm.click("voices", refused)).public
+
+
 async def test_a_command_that_a_card_suggests_is_not_left_in_its_footer(server):
     founded = await server.gm("/campaign create name:Ashes system:pathfinder clock:gm")
     assert "</rules:" in founded.markdown
