@@ -12,7 +12,7 @@ async def party_of(server, *names):
 async def test_a_list_of_characters_takes_any_comma_and_no_accents(server):
     await party_of(server, "Éloïse, la Rouge", "Renée", "Renee", "Groß")
     await server.gm('/gm adjust character:"Renée、ＧＲＯＳＳ" points:1')
-    await server.gm('/gm adjust character:"Éloïse, la rouge，renee；gross" points:2')
+    await server.gm('/gm adjust character:"eloise, la rouge，renee；gross" points:2')
     assert [one["score"] for one in (await server.export())["characters"]] == [2, 1, 2, 3]
     assert await server.gm.offers("/gm adjust", "character", "Renée、re") == ["Renée, Renee"]
 

@@ -17,7 +17,7 @@ from bot.core.scene import Question, Scene
 from bot.core.sheet import Cause, Condition
 from bot.core.spells import UnknownSpell, unlabelled
 from bot.core.system import Action, PartyAction, System
-from bot.core.text import escape, fold, split_list
+from bot.core.text import escape, fold, split_list, unaccented
 from bot.core.world import World
 from bot.rules.shared.bargains import ACCEPT
 from bot.rules.shared.corrections import CONDITION, CORRECTIONS, RETIRE
@@ -175,13 +175,15 @@ def with_keys(
 def named_list(seat: Seat, typed: str) -> list[Character]:
     """The characters in a list with commas, whose own names may hold commas too."""
     known = {tuple(split_list(fold(name))): c for name, c in seat.roster().items()}
+    bare = {tuple(map(unaccented, name)) for name in known}
     parts, found = split_list(typed), []
     if fold(typed) in ("nobody", "none", "no one") and (fold(typed),) not in known:
         return []
     while parts:
         lengths = range(min(len(parts), 5), 0, -1)
-        length = next((n for n in lengths if tuple(map(fold, parts[:n])) in known), 1)
-        found.append(known.get(tuple(map(fold, parts[:length]))) or seat.named(parts[0]))
+        length = next((n for n in lengths if tuple(map(unaccented, parts[:n])) in bare), 1)
+        name = parts[:length]
+        found.append(known.get(tuple(map(fold, name))) or seat.named(", ".join(name)))
         del parts[:length]
     return [seat.mentioned(character) for character in found]
 
