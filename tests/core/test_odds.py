@@ -9,7 +9,8 @@ import pytest
 
 from bot.core import odds as module
 from bot.core.errors import Refusal
-from bot.core.odds import branches, percent
+from bot.core.odds import percent
+from bot.core.paths import branches
 from bot.core.rolls import Chance, Save, Sum
 from bot.core.rolls.dice import LiveDice
 from bot.core.tables.dice import WeightedPick
@@ -79,7 +80,7 @@ def test_flavour_and_certainty_cost_no_branches():
 
 
 def test_too_many_branches_are_refused(monkeypatch):
-    monkeypatch.setattr(module, "BRANCH_LIMIT", 10)
+    monkeypatch.setattr("bot.core.paths.BRANCH_LIMIT", 10)
     assert len(chances(lambda dice: dice.roll(Sum("Die", 10))[0])) == 10
     with pytest.raises(Refusal, match="too many"):
         chances(lambda dice: dice.roll(Sum("Die", 11))[0])

@@ -8,7 +8,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.core.events import pack, unpack, words
-from bot.core.odds import branches
+from bot.core.paths import branches
 from bot.core.rolls import Chance, Rolled, Save
 from bot.core.rolls.dice import LiveDice, RollWanted
 from bot.intake.dice.reader import read_dice

@@ -10,7 +10,7 @@ from bot.core.dials import Dial
 from bot.core.errors import Refusal
 from bot.core.events import pack, unpack, words
 from bot.core.forecast import forecast
-from bot.core.odds import branches
+from bot.core.paths import branches
 from bot.core.resolve import take_dawn
 from bot.core.rolls.dice import LiveDice
 from bot.rules import SYSTEMS

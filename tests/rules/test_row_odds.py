@@ -10,7 +10,7 @@ import pytest
 from bot.core.forecast import forecast
 from bot.core.forecast.chain import Budget, Chain
 from bot.core.forecast.exact import exact_days
-from bot.core.odds import branches
+from bot.core.paths import branches
 from bot.core.sheet import Condition, Mark
 from bot.core.tables import Row
 from bot.core.tables.draws import BY_NUMBER, RowPick

@@ -7,7 +7,7 @@ from math import sqrt
 import pytest
 
 from bot.core.events import words
-from bot.core.odds import branches
+from bot.core.paths import branches
 from bot.core.resolve import resolve
 from bot.core.rolls.dice import LiveDice
 from bot.core.system import Action

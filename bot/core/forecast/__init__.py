@@ -13,7 +13,7 @@ from bot.core.forecast.chain import Budget, Chain, OverBudget, Standing
 from bot.core.forecast.exact import exact_days
 from bot.core.forecast.sample import Sampler
 from bot.core.forecast.wait import Goal, days_to_clean, expected_casts
-from bot.core.odds import PathDice
+from bot.core.paths import PathDice
 from bot.core.scene import Question, Scene
 from bot.core.sheet import Sheet
 from bot.core.system import System, Threshold

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from bot.core.errors import Refusal
 from bot.core.forecast.bonuses import Memory
 from bot.core.formula.tree import PastLimit
-from bot.core.odds import PathDice
+from bot.core.paths import PathDice
 from bot.core.resolve import take_dawn
 from bot.core.rolls.dice import Dice
 from bot.core.scene import Scene

@@ -8,8 +8,8 @@ from typing import Any
 from bot.core.errors import Refusal
 from bot.core.events import MarkGained
 from bot.core.forecast import Wait, casts_to_end
-from bot.core.odds import branches
 from bot.core.options import checked
+from bot.core.paths import endings
 from bot.core.rolls.dice import Dice, LiveDice
 from bot.core.scene import Question, Scene
 from bot.core.sheet import Sheet
@@ -38,19 +38,21 @@ def one_cast(
 ) -> tuple[Fraction, Fraction]:
     """An outlook's `corrupts` and `gain`. Raises a refusal, or TimeoutError after `until`."""
 
-    def run(dice: Dice) -> Scene[Any]:
+    def stage(dice: Dice) -> Scene[Any]:
         if until and time.time() > until:
             raise TimeoutError
-        scene = Scene(system, sheet.model_copy(), world.copy(), dice)
-        system.descent.cast(scene, None, level)
-        return scene
+        return Scene(system, sheet.model_copy(), world.copy(), dice)
 
+    ends = endings(
+        stage,
+        lambda scene: system.descent.cast(scene, None, level),
+        lambda dice, scene: (MarkGained for e, _ in scene.told if isinstance(e, MarkGained)),
+    )
     corrupts = gain = Fraction()
     try:
-        for dice, scene in branches(run):
-            marked = any(isinstance(told.event, MarkGained) for told in scene.told)
-            corrupts += dice.chance * (marked or scene.sheet.score > sheet.score)
-            gain += dice.chance * (scene.sheet.score - sheet.score)
+        for scene, chance, seen in ends:
+            corrupts += chance if scene.sheet.score > sheet.score else seen.get(MarkGained, 0)
+            gain += chance * (scene.sheet.score - sheet.score)
     except Question:
         raise Refusal("That cast needs an answer first.") from None
     return corrupts, gain

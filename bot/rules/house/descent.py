@@ -62,13 +62,12 @@ def descent(rules: Rules) -> Descent[HouseSheet]:
 
 def _idle(rules: Rules, needs: Needs) -> tuple[str, ...]:
     """The tracks that nothing else depends on, such as the score when `end` counts only marks."""
-    sets = [step.may.sets for step in rules.file.steps()]
     fires = any(threshold.do for threshold in rules.file.thresholds)
     return tuple(
         track
         for track in (["pool"] if fires else ["score", "pool"])
         if track != "pool" or rules.pool_name
-        if track not in rules.names(needs.formulas - {one.get(track) for one in sets})
+        if not needs.is_read(track)
     )
 
 

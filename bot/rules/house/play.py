@@ -9,6 +9,7 @@ from bot.core.errors import Refusal, StatsMissing
 from bot.core.events import Event
 from bot.core.formula.tree import NUMBER_LIMIT, Node, written
 from bot.core.options import Options, name_option, option
+from bot.core.paths import PathDice
 from bot.core.rolls.dice import LiveDice
 from bot.core.scene import Scene
 from bot.core.sheet import SCORE_LIMIT
@@ -21,6 +22,7 @@ from bot.rules.house.acting_rows import leads_in
 from bot.rules.house.file.faults import NAMES_LIMIT, Fault
 from bot.rules.house.file.steps.step import Step
 from bot.rules.house.file.steps.words import title
+from bot.rules.house.interpreter.merging import MergingRun
 from bot.rules.house.interpreter.needs import NeedsByWorld, needs_by_world
 from bot.rules.house.interpreter.run import PastLimitOnLine, Run
 from bot.rules.house.interpreter.values import Values, missing_stats
@@ -83,7 +85,8 @@ def _run(
 ) -> Run:
     system = _system(scene)
     values = Values(system.rules, scene.sheet, scene.today, level, dict(inputs), spell)
-    return Run(scene, values, system.needs)
+    merges = isinstance(scene.dice, PathDice) and system.rules.repeats
+    return (MergingRun if merges else Run)(scene, values, system.needs)
 
 
 def _needing(stats: Sequence[str]) -> str:

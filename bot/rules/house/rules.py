@@ -133,6 +133,19 @@ class Rules:
         return self._actions_using(self.file.spell_counters)
 
     @cached_property
+    def repeats(self) -> bool:
+        return any(step.may.repeat for step in self.file.steps())
+
+    @cached_property
+    def looks_at_marks(self) -> bool:
+        """Whether any step goes by which marks are held."""
+        return any(step.may.avoid_held or step.may.unmark for step in self.file.steps())
+
+    @cached_property
+    def relieved(self) -> tuple[str, ...]:
+        return tuple(step.may.end for step in self.file.steps() if step.may.end)
+
+    @cached_property
     def heft(self) -> int:
         """A dawn's worst cost. Only a threshold or a routine can make a step run more than once."""
         steps = self.played(self.file.dawn)
@@ -193,9 +206,8 @@ class Rules:
     @cached_property
     def conditions(self) -> tuple[str, ...]:
         """Those that it gives, ends or asks about."""
-        ended = (step.may.end for step in self.file.steps() if step.may.end)
         read = (t.name for written in self.formulas() for t in self.terms(written) if t.op == "has")
-        return tuple(dict.fromkeys((*self.given_conditions, *ended, *read)))
+        return tuple(dict.fromkeys((*self.given_conditions, *self.relieved, *read)))
 
     @cached_property
     def mark_tables(self) -> tuple[str, ...]:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from bot.core.errors import Refusal
 from bot.core.events import Told
-from bot.core.odds import PathDice
 from bot.core.options import Options, checked, declared, name_option, option
+from bot.core.paths import PathDice
 from bot.core.resolve import tell_effects
 from bot.core.scene import Scene
 from bot.core.sheet import HIGHEST_SCORE, Sheet

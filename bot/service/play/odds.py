@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from bot.core.errors import Refusal
 from bot.core.forecast import Forecast, forecast
-from bot.core.odds import Odds, PathDice
+from bot.core.odds import Odds
 from bot.core.options import Options, checked, name_option, option
+from bot.core.paths import PathDice
 from bot.core.scene import Question
 from bot.core.spells import UnknownSpell
 from bot.rules.shared.suggested_commands import refusing_for

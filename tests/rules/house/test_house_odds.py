@@ -1,22 +1,26 @@
 """Odds and forecasts skip and forget much, so they are held to slower ways that do neither."""
 
+import json
 import random
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
+import icepool
 import pytest
 import yaml
 
 from bot.core.forecast import casts_to_end, forecast
 from bot.core.forecast.chain import Budget, Chain
 from bot.core.forecast.exact import exact_days
+from bot.core.forecast.outlook import one_cast
 from bot.core.forecast.sample import Sampler
-from bot.core.odds import branches, odds_of
+from bot.core.odds import odds_of
+from bot.core.paths import PathDice, branches
 from bot.core.rolls.dice import LiveDice
 from bot.core.scene import Scene
 from bot.ui.play.odds import odds_lines
-from tests.rules.house.files import THIN_ICE, caster
+from tests.rules.house.files import THIN_ICE, caster, chances
 
 
 class Faces:
@@ -123,6 +127,93 @@ def test_the_odds_of_any_file_are_those_of_every_face(seed):
     odds = odds_of(lambda dice: one.stage(dice, **how), rule)
     del outcomes[None]
     assert (odds.scores, odds.outcomes) == (scores, outcomes)
+
+
+def repeating_file(seed):
+    """Its repeats read and leave behind every kind of thing that a later step can look at."""
+    pick = random.Random(seed).choice
+    names = ("r", "s", "i", "a", "b", "c", "score", "pool", "marks", "has(x)")
+
+    def step():
+        return pick((
+            {"gain": pick((1, f"{pick(names)} > 1", f"{pick(names)} = 1"))},
+            {"lose": 1},
+            {"set": {pick(("a", "b", "c", "pool")): f"{pick(names)} + 1"}},
+            {"roll": "d2", "as": "s", "at_least": 2, "failed": [{"gain": 1}]},
+            {"condition": "x", "bonus": pick((0, 1))},
+            {"relieve": "x"},
+            {"mark": "t"},
+            {"mark": "t", "choose": "any"},
+            {"unmark": 1},
+        ))  # fmt: skip
+
+    def fork():
+        return {"if": "d2 = 1", "then": [step()], "else": [step()]}
+
+    twice = {"run": "inner", "times": pick((2, "d2"))}
+    file = {
+        "name": "Repeating",
+        "stats": {"a": 0},
+        "counters": ["b"],
+        "spell_counters": ["c"],
+        "inputs": {"i": "d2"},
+        "routines": {"inner": [fork()], "outer": [twice, step()], "led": [twice]},
+        "cast": [
+            *pick((
+                [{"roll": "d2", "as": "r"}, {"run": "inner", "times": "r + 1"}],
+                [{"run": "outer", "times": 2}],
+                [{"if": "d2 = 1", "then": [twice, step()], "else": [twice, step()]}],
+                [twice, {"show": "leading"}],
+            )),
+            step(),
+            step(),
+        ],
+        "actions": {"other": [{"roll": "d2", "as": "r"}, {"roll": "d2", "as": "s"}]},
+        "thresholds": [{"at": 2, "do": [pick(({"lose": 2}, step()))]}],
+        "tables": {"t": ["One", "Two"], "leading": ["Plain", {"Deep": "Cut", "then": "led"}]},
+    }  # fmt: skip
+    # Through JSON, since YAML would write a step that is used twice as an alias.
+    return yaml.safe_dump(json.loads(json.dumps(file)), sort_keys=False)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_merging_between_repeats_changes_no_chance(seed, monkeypatch):
+    one = caster(repeating_file(seed))
+    merged = one.odds("cast", spell="Web", modifier=1)
+    monkeypatch.setattr(PathDice, "meet", lambda *args: None)
+    assert merged == one.odds("cast", spell="Web", modifier=1)
+
+
+WARP = """
+    cast:
+      - {roll: (level)d10 + 4, as: power, at_least: 14}
+      - {run: phenomenon, times: "count(power, 9)"}
+    routines:
+      phenomenon: [show: phenomena]
+      sear: [gain: d5]
+      blast: [gain: d10, condition: stunned]
+      gibber: [set: {pool: pool + d3}]
+    tables:
+      phenomena: [1-74: Frost, {75-100: Peril, then: perils}]
+      perils:
+        - 1-50: Whispers
+        - {51-70: Sear, then: sear}
+        - {71-90: Gibber, then: gibber}
+        - {91-100: Blast, then: blast}
+"""
+
+
+def test_a_routine_that_is_repeated_six_times_has_exact_odds():
+    d, nothing = icepool.d, icepool.Die([0])
+    peril = icepool.Die([nothing, d(5), d(10)], times=[7, 2, 1])
+    each_die = icepool.Die([nothing, peril], times=[974, 26])
+    one = caster(WARP)
+    odds = one.odds("cast", level=6)
+    assert odds.scores == chances(6 @ each_die)
+    assert odds.outcomes["Stunned"] == 1 - (1 - Fraction(26, 10_000)) ** 6
+    assert odds.steps == {"Power fails (14+)": (6 @ d(10) < 10).probability(True)}
+    corrupts, gain = one_cast(one.system, one.sheet, one.world, 6)
+    assert (corrupts, gain) == (1 - odds.scores[0], odds.expected_gain)
 
 
 def futures(system, one):

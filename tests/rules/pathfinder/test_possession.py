@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.core.forecast import forecast
-from bot.core.odds import branches
+from bot.core.paths import branches
 from bot.core.sheet import Cause
 from bot.rules.shared.corrections import ConditionOptions, set_condition
 from tests.rules.pathfinder.casters import mira

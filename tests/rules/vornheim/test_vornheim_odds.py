@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from bot.core.drawing import DiceOffered
 from bot.core.events import pack, unpack, words
 from bot.core.forecast import forecast
-from bot.core.odds import branches
+from bot.core.paths import branches
 from bot.core.rolls.dice import LiveDice
 from bot.rules.vornheim import VORNHEIM
 from bot.rules.vornheim.risk import risk_for

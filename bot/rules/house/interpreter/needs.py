@@ -38,12 +38,24 @@ class Needs:
         # What must be known after and before each routine, whichever step has run it.
         self._after: dict[str, Names] = {}
         self._entering: dict[str, Names] = {}
+        self._tracks_read: dict[str, bool] = {}
         known = None
         while known != (known := self._found()):
             for steps in programs:
-                self.kept |= self._before(steps, self.kept)
+                self.kept |= self._before(steps, self.kept) - rules.rolls - file.inputs.keys()
             for name, live in list(self._after.items()):
                 self._entering[name] = self._before(file.routines[name], live)
+
+    def between_repeats(self, routine: str) -> Names:
+        """What must be known before, between and after the repeats of a routine."""
+        return self._after[routine]
+
+    def is_read(self, track: str) -> bool:
+        """Whether the score or the pool feeds anything but itself."""
+        if track not in self._tracks_read:
+            own = {step.may.sets.get(track) for step in self._rules.file.steps()}
+            self._tracks_read[track] = track in self._rules.names(self.formulas - own)
+        return self._tracks_read[track]
 
     def _found(self) -> tuple[object, ...]:
         return self.kept, len(self.formulas), dict(self._after), dict(self._entering)
@@ -58,6 +70,8 @@ class Needs:
         for step in reversed(steps):
             if step.may.branches:
                 live = Names().union(*(self._before(branch, live) for branch in step.may.branches))
+            if step.may.roll:
+                live -= {step.may.roll.name}
             if routines := self._rules.routines_of(step):
                 once = bool(step.may.routine) and not step.may.repeat
                 live = self._before_routines(routines, live, once=once)

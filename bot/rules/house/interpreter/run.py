@@ -142,6 +142,10 @@ class Run(Roller):
     def routine(self, name: str) -> None:
         self.steps(self._file.routines[name])
 
+    def repeat(self, name: str, times: int) -> None:
+        for _ in range(times):
+            self.routine(name)
+
     def shown(self, written: Written) -> str:
         """What stands in place of a value in braces."""
         if isinstance(written, SpellName) and not self.values.rules.has_own_spell:

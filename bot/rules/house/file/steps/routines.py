@@ -22,7 +22,9 @@ class RunRoutine(Step):
         return May(routine=self.routine, repeat=bool(self.times))
 
     def run(self, run: Runner) -> None:
-        for _ in range(min(run.number(self.times, "Times"), TIMES_LIMIT) if self.times else 1):
+        if self.times:
+            run.repeat(self.routine, min(run.number(self.times, "Times"), TIMES_LIMIT))
+        else:
             run.routine(self.routine)
 
     def word(self, words: Words) -> Wording:
