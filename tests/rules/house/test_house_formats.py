@@ -102,6 +102,8 @@ def test_a_preset_whose_rows_act_gives_its_format(key):
         (["name,T1", "Gills,x", "Tail,y"], ["Gills", "Tail"]),
         (["1D20表", "1-10 苔", "11-18 爪"], ["苔", "爪"]),
         (["1 Gills", "2 bis 3 Tage"], ["Gills", "bis 3 Tage"]),
+        (["名前,出目,説明", "えら,1〜2", "尾,3〜4"], ["名前", "えら", "尾"]),
+        (["Gills,1 bis 2", "Tail,5 bis 6"], ["Gills", "Tail"]),
         (["1) Gills", "2) 1〜3 horns"], ["Gills", "1〜3 horns"]),
         (["- Wait [[/r 1d4]] days", "- Gills"], ["Wait r 1d4 days", "Gills"]),
     ],

@@ -39,6 +39,11 @@ _BARE = re.compile(r"\d+ ")
 _ONLY_FACES = re.compile(
     r"(?=.*\d)(?:[-\d ,+<>=≤≥]|to|or|and|up|less|lower|under|below|more|higher|over|above)+"
 )
+# In format 1, a cell such as `1〜3` or `1 bis 3` is text. A character put here keeps it so.
+_LATER_RANGE = re.compile(
+    r"(?i)\d ?(?=[〜〰∼ーｰ至到、。]|以[上下]|から|(?:bis|till?|tot|[aà]|do|до) ?\d)"
+)
+_WEDGE = "\uf8fe"
 _ROW = "a row, such as `- Gills` or `- 1-3: Gills`"
 
 
@@ -131,7 +136,8 @@ def _block(spec: TableSpec, text: Text) -> _Read:
             text.line, "Start each row with `- `, or put `|` after the table's name and its colon."
         )
     # Blank lines in front make the reader's line numbers the file's.
-    reading = read_upload(spec, "\n" * text.line + text.value)
+    block = "\n" * text.line + text.value
+    reading = read_upload(spec, block if spec.acts else _LATER_RANGE.sub(rf"\g<0>{_WEDGE}", block))
     NOTES.get([]).extend(reading.notes)
     if reading.choices:
         ways = listing(map(quote, reading.choices))
@@ -139,7 +145,14 @@ def _block(spec: TableSpec, text: Text) -> _Read:
             f"The table on line {text.line} can be read as {ways}, and I took the first. To leave "
             "no doubt, give it a header such as `name,description`, and only its rows."
         )
-    return _Read(reading.table.rows, reading.leads)
+    rows = reading.table.rows
+    return _Read(rows if spec.acts else tuple(map(_unwedged, rows)), reading.leads)
+
+
+def _unwedged(row: Row) -> Row:
+    texts = (text.replace(_WEDGE, "") for text in (row.name, row.description, row.effect))
+    name, description, effect = texts
+    return replace(row, name=name, description=description, effect=effect)
 
 
 def _listed(spec: TableSpec, part: Part) -> _Read:
