@@ -62,6 +62,10 @@ class Event:
         """What the odds call this event, if it is an outcome that matters."""
         return self.outcome_wording and self.outcome_wording.format_map(vars(self))
 
+    def stake(self) -> str:
+        """For a cast's headline: what a card says that there is no more of, if it cost nothing."""
+        return "corruption"
+
     def outcome_key(self) -> str | None:
         """What a forecast watches for. Override it, so that `outcome` can be reworded."""
         outcome = self.outcome()

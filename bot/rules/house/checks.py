@@ -151,7 +151,8 @@ def _check_step(rules: Rules, kinds: dict[str, str], step: Step) -> None:
     if may.clear and may.clear not in file.spell_counters:
         unknown = no_such_name(may.clear, file.spell_counters, "spell counter")
         raise Fault(step.line, f"{unknown} One is listed under `spell_counters`.")
-    for written in may.show:
+    # A dial's dice are shown unrolled, so that showing a dial never limits how it can be turned.
+    for written in (one for one in may.show if one.formula.has_dice):
         _refuse_dice(rules, written, "A value in braces")
     settable = [*file.counters, *file.spell_counters, *file.stats, "pool", "score"]
     for name, written in may.sets.items():

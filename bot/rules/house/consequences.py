@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.core.cures import Cure
 from bot.core.effects import Effect
-from bot.core.formula.tree import NUMBER_LIMIT, PastLimit, Term
+from bot.core.formula.tree import NUMBER_LIMIT, Node, PastLimit, Term
 from bot.core.scene import Scene
 from bot.core.sheet import SCORE_LIMIT
 from bot.core.system import Threshold
@@ -27,9 +27,15 @@ _FLIPPED = {"<=": ">=", "<": ">", "==": "=="}
 
 
 def end_score(values: Values) -> int | None:
-    """The score at which the end comes, if it is written as plainly as `score >= limit`."""
+    """The score that brings the end, if that is written as plainly as `score >= limit`."""
+    end = values.rules.file.end
+    return _score_that_meets(values, end.formula.tree) if end else None
+
+
+def _score_that_meets(values: Values, end: Node) -> int | None:
     rules, score = values.rules, Term("name", (), "score")
-    end = rules.file.end.formula.tree if rules.file.end else 0
+    if isinstance(end, Term) and end.op == "or":
+        return _score_that_meets(values, end.args[0]) or _score_that_meets(values, end.args[1])
     if not (isinstance(end, Term) and end.op == "compare" and len(end.args) == 2):
         return None
     (left, right), sign = end.args, end.name

@@ -27,10 +27,14 @@ class Cast(Event, kind="house.Cast"):
     level: int | None = None
     inputs: str = ""
     level_name: str = "level"
+    score_name: str = "Corruption"
 
     def line(self) -> str:
         details = _details(self.level_name, self.level, self.inputs)
         return f"casts {spell_title(self.spell)}{details}"
+
+    def stake(self) -> str:
+        return self.score_name.replace("Corruption", super().stake())
 
 
 class Did(Event, kind="house.Did"):
@@ -55,6 +59,11 @@ class TestRolled(FormulaRolled, kind="house.TestRolled"):
     def line(self) -> str:
         result = "passed" if self.passed else "failed"
         return f"{super().line()} vs {needing(self.target, self.at_most)}, {result}"
+
+
+class ChanceTaken(FormulaRolled, kind="house.ChanceTaken"):
+    def line(self) -> str:
+        return f"{self.name}: {self.working}? **{'Yes' if self.total else 'No'}**"
 
 
 class Tested(Event, kind="house.Tested"):
@@ -137,6 +146,11 @@ class MarkedFrom(Event, kind="house.MarkedFrom"):
     table: str
     wording = ""
     outcome_wording = "New mark from {table}"
+
+
+class NothingChanged(Event, kind="house.NothingChanged"):
+    quiet = True
+    wording = "Nothing changes."
 
 
 class Said(Event, kind="house.Said"):

@@ -51,7 +51,8 @@ def check_refusals_in(rules: Rules, action: Iterable[Step], dice: Collection[str
     """Refuse a `refuse` that can follow a die or a question. `dice` are the rolled inputs."""
 
     def throws(step: Step) -> bool:
-        rolls = step.may.draw or step.may.ask or any(map(rules.has_dice, step.formulas))
+        rolled = (written for written in step.formulas if written not in step.may.show)
+        rolls = step.may.draw or step.may.ask or any(map(rules.has_dice, rolled))
         return rolls or not rules.names(step.formulas).isdisjoint(dice)
 
     gains_roll = any(map(throws, rules.fired))

@@ -135,7 +135,7 @@ def cast(scene: Caster, options: CastOptions) -> None:
     if "" in rules.levelled or level is not None:
         spell = find_spell(scene, rules.file.spells, options.spell, level)
         name, level = spell.name, spell.level
-    scene.tell(events.Cast(name, level, shown, _level_name(rules)))
+    scene.tell(events.Cast(name, level, shown, _level_name(rules), rules.file.score))
     _play(_run(scene, level or 0, inputs, name), rules.file.cast)
     if not name and scene.sheet.spell_counts:
         scene.sheet.spell_counts = tuple(one for one in scene.sheet.spell_counts if one.name)
@@ -157,7 +157,10 @@ def do(scene: Caster, options: DoOptions) -> None:
         level = find_spell(scene, rules.file.spells, spell, None).level
     inputs, shown = _given(rules, steps, options.inputs)
     scene.tell(events.Did(name, level, shown, _level_name(rules), spell or ""))
+    told = len(scene.told)
     _play(_run(scene, level or 0, inputs, spell), steps)
+    if all(secret and not scene.secret for _, secret in scene.told[told:]):
+        scene.tell(events.NothingChanged())
 
 
 def dawn_waits(rules: Rules, sheet: HouseSheet) -> Event | None:

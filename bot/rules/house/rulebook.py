@@ -52,9 +52,9 @@ def _topic(key: str, heading: str, *rules: Sequence[str]) -> Topic:
     # Run together, the branches of a branch could not be told from what follows them.
     nested = any(line.startswith(" ") for rule in rules for line in rule)
     if nested or len(whole) > _GIST:
-        items = (
-            f"  {line}" if line[0] == " " else f"  - {line}" for rule in rules for line in rule
-        )
+        # The sentences of a rule with no branches are one item, so that they stay with its name.
+        lines = (line for rule in rules for run in _runs(rule) for line in run.split("\n"))
+        items = (f"  {line}" if line[0] == " " else f"  - {line}" for line in lines)
         shown = _runs(["", *items] if rules[1:] else rules[0], _GIST)
         whole = f"{shown[0]} … See `/rules topic:{key}`." if shown[1:] else shown[0]
     return Topic(key, heading, whole, tuple(passages))

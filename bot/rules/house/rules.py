@@ -133,6 +133,15 @@ class Rules:
         return self._actions_using(self.file.spell_counters)
 
     @cached_property
+    def switches(self) -> frozenset[Term]:
+        """Stats and inputs that are 0 unless they are given, such as `cleric`. No step sets one."""
+        file = self.file
+        names = {name for name, stat in file.stats.items() if stat.default == 0}
+        names |= {name for name, default in file.inputs.items() if default.formula.tree == 0}
+        names -= {name for step in file.steps() for name in step.may.sets}
+        return frozenset(Term("name", (), name) for name in names)
+
+    @cached_property
     def repeats(self) -> bool:
         return any(step.may.repeat for step in self.file.steps())
 

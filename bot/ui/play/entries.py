@@ -165,7 +165,7 @@ def report_reply(report: Report, *, by_gm: bool = False) -> Reply:
     )
     private = viewer != EVERYONE
     reply = card(
-        [*(_lines_noting_no_cost(entry, told) or ["Done."]), *notes, *asks],
+        [*(_lines_noting_no_cost(entry, viewer, told) or ["Done."]), *notes, *asks],
         footer=f"{'Secret · ' if private else ''}Day {entry.campaign.day} · entry {entry.code}",
         private=private or report.posted,
         rows=[card_row([*row, *steps], own, cure_row(campaign_id, cures))],
@@ -181,14 +181,17 @@ def _casting_row(entry: Entry) -> list[Item]:
     return [spell_button(entry.campaign.id, newcomer)] if newcomer else []
 
 
-def _lines_noting_no_cost(entry: Entry, told: _Told) -> list[str]:
+def _lines_noting_no_cost(entry: Entry, viewer: Viewer, told: _Told) -> list[str]:
     """The entry's lines. A cast whose dice cost nothing says so where the cost would be."""
     lines = [line for part in told for line in event_lines(*part)]
     events = [event for _, part in told for event in part]
     rolled = any(isinstance(event, Rolled) for event in events)
     cost = any(isinstance(e, ScoreChanged | PoolChanged | MarkGained | RowShown) for e in events)
     if entry.kind in CAST_KINDS and rolled and not cost and _actions_in(events) <= 1:
-        lines.insert(1, "**No new corruption**")
+        # A reroll's own headline has replaced the cast's, which is in its last change.
+        cast = viewer.events(entry, entry.changes[-1]) if entry.changes[1:] else events
+        stake = next((event for event in cast if event.leads), events[0]).stake()
+        lines.insert(1, f"**No new {escape(stake)}**")
     return lines
 
 

@@ -113,3 +113,22 @@ def test_sanity(level):
     after = 46 + failing(d20 - level >= 12, Die(d(4 + 2 * ((level - 1) // 3))))
     assert odds.scores == chances(after)
     assert odds.outcomes["Lost"] == chances(after >= 50)[True]
+
+
+# The dials that 1.1.0 let a GM turn to dice.
+ROLLED_DIALS = {
+    "save": "dc points recovery",
+    "spiral": "dc points relief",
+    "shadow": "price points",
+    "surge": "surge_on step",
+    "magic-dice": "mishap_at doom_at",
+    "margin": "penalty minor_to major_to",
+    "sanity": "penalty cost relief",
+}
+
+
+@pytest.mark.parametrize("key", ROLLED_DIALS)
+def test_a_released_presets_dials_still_take_dice(key):
+    dials = ROLLED_DIALS[key].split()
+    settings = {dial.name: dial for dial in system_of(read(key).text, ()).settings}
+    assert [settings[name].parse("d4 + 1") for name in dials] == ["d4 + 1"] * len(dials)

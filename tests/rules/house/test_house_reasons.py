@@ -31,14 +31,17 @@ def branching(test):
     [
         ("pool + score >= limit", "Heat 2 + Strain 1 = 3 has reached the limit of 3"),
         ("pool > limit", "Heat 2 is at most the limit of 3"),
-        ("match(magic) >= odd_from", "2 dice alike is at least 2 (odd from)"),
+        ("match(magic) >= odd_from", "2 dice alike is at least 2 (odd)"),
         ("natural(magic) = 10", "the natural magic is 10"),
-        ("count(magic, 4, 6) > 2", "2 showing 4 to 6 is at most 2"),
+        ("count(magic, 4, 6) > 2", "2 dice showing 4 to 6 is at most 2"),
         ("will > 9 or level = 3", "level is 3"),
         ("will > 3 and not warded", "will 4 is above 3; warded is 0"),
         ("will > 3 and warded", "warded is 0"),
         ("1 <= level <= 2", "level 3 is above 2"),
-        ("remainder(magic, 5) = 0", "remainder(magic 10, 5) is 0"),
+        ("remainder(magic, 5) = 0", "magic 10 is a multiple of 5"),
+        ("remainder(magic, limit) = 0", "magic 10 is not a multiple of the limit of 3"),
+        ("remainder(magic, 4) = 2", "remainder(magic 10, 4) is 2"),
+        ("warded", "warded is 0"),
         ("magic + (2 if warded else 0) > 9", "magic 10 is above 9"),
         ("frail", "will 4 is below 5"),
         ("not has(cursed)", "they are not cursed"),
@@ -56,6 +59,39 @@ def test_a_test_is_worded_with_its_values(test, why):
 def test_a_test_with_dice_of_its_own_names_the_rest():
     card = branching("d6 <= pool").do("cast", "5 5 4", level=3)
     assert whys(card) == ["d6 is above Heat 2"]
+    assert "Chance: d6 (4, typed) ≤ 2? No" in card
+
+
+@pytest.mark.parametrize(
+    ("stats", "more", "why"),
+    [
+        ("", "", "will 4 is above 1"),
+        ("warded 1", "", "will 4 is above 1; warded is 1"),
+        ("", "dawn: [set: {warded: 0}]", "will 4 is above 1; warded is 0"),
+    ],
+)
+def test_a_switch_that_is_off_adds_nothing_to_another_reason(stats, more, why):
+    inner = "{if: warded, then: [gain: 1], else: [gain: 2]}"
+    one = caster(f"{HEAD}cast: [{{if: will > 1, then: [{inner}]}}]\n{more}", stats)
+    assert whys(one.do("cast")) == [why]
+
+
+@pytest.mark.parametrize(
+    ("preset", "stats", "options", "dice", "why"),
+    [
+        (
+            "spellburn",
+            "caster_level 1, bonus 0, luck 9",
+            {"inputs": "burn 2"},
+            "3",
+            ["check 6 is below the dc of 12"],
+        ),
+        ("lost-spells", "bonus 0", {}, "3", []),
+        ("wild-magic", "caster_level 1", {}, "20 7", ["the natural chaos is 20 (surge)"]),
+    ],
+)
+def test_a_preset_gives_no_idle_reason(preset, stats, options, dice, why):
+    assert whys(caster(preset, stats).do("cast", dice, spell="Sleep", level=1, **options)) == why
 
 
 def test_values_are_those_from_before_the_change_and_a_chain_is_one_line():

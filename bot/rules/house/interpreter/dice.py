@@ -7,12 +7,12 @@ from fractions import Fraction
 from functools import lru_cache
 
 from bot.core.formula.arithmetic import reduce, unknown
-from bot.core.formula.rolling import DiceFormula, FormulaRolled
+from bot.core.formula.rolling import DiceFormula, FormulaRolled, Total
 from bot.core.formula.spread import Kept, Outcome, Spread, Watch, spread
 from bot.core.formula.tree import LOOKS, Node, PastLimit, Term
 from bot.core.rolls import Faces, NextFace, Rank, Roll
 from bot.core.rolls.twice import Keep, Twice
-from bot.rules.house.events import TestRolled
+from bot.rules.house.events import ChanceTaken, TestRolled
 
 # What the ledger can hold.
 TOTAL_LIMIT = 10**15
@@ -62,6 +62,13 @@ class NamedRoll(DiceFormula[Outcome]):
 
     def _rank(self, total: int) -> Rank:
         return (-total if self.at_most else total,)
+
+
+class Chance(Total):
+    """A test that throws dice of its own, as in `if: d6 = 1`."""
+
+    def record(self, faces: Faces, typed: int) -> FormulaRolled:
+        return ChanceTaken(**vars(super().record(faces, typed)))
 
 
 def reads_roll(term: Term) -> bool:

@@ -23,6 +23,7 @@ _SIGNS = {
     ">=": "is at least",
 }
 _LOOKS = {"natural": "natural {}", "highest": "highest die {}", "match": "{} dice alike"}
+_PREPOSITIONS = "at", "on", "to", "from"
 _TESTS = "compare", "and", "or", "not", "has"
 _TRACKS = Term("name", (), "score"), Term("name", (), "pool")
 _LEVEL = Term("name", (), "level")
@@ -108,6 +109,9 @@ class Reasons:
                     yield self._called(name), f"is {self._goal(right)}"
                 case Term("natural", _, name), "==":
                     yield f"the natural {self._called(name)}", f"is {self._goal(right)}"
+                case Term("remainder", (whole, part)), "==" | "!=" if right == 0:
+                    is_one = "is" if sign == "==" else "is not"
+                    yield self._side(whole), f"{is_one} a multiple of {self._goal(part)}"
                 case Term(op), "==" if isinstance(right, int) and op not in LEAVES:
                     yield clip(written(self._filled(left)), _LENGTH), f"is {minus(right)}"
                 case _, ">=" if any(term in _TRACKS for term in walk(left)):
@@ -151,12 +155,15 @@ class Reasons:
         return label if name in ("score", "pool") else label.lower()
 
     def _goal(self, node: Node) -> str:
-        """The right of a comparison: "the limit of 5", or "2 (mishap at)"."""
+        """The right of a comparison: "the limit of 5", or "2 (mishap)" for `mishap_at`."""
         is_dial = isinstance(node, Term) and node.op == "name" and node.name in self._rules.dials
         if not (isinstance(node, Term) and is_dial) or (value := self._value(node)) is None:
             return self._side(node)
         name = self._called(node.name)
-        return f"{minus(value)} ({name})" if " " in name else f"the {name} of {minus(value)}"
+        what, _, last = name.rpartition(" ")
+        if what and last in _PREPOSITIONS:
+            return f"{minus(value)} ({what})"
+        return f"{minus(value)} ({name})" if what else f"the {name} of {minus(value)}"
 
     def _side(self, node: Node) -> str:
         filled, value = self._filled(node), self._value(node)
@@ -180,7 +187,7 @@ class Reasons:
             words = f"{self._called(name)} {minus(value)}"
         elif op == "count":
             faces = " to ".join(str(self._value(arg)) for arg in args)
-            words = f"{value} showing {faces}"
+            words = f"{value} {'die' if value == 1 else 'dice'} showing {faces}"
         elif op == "has":
             words = name if value else f"not {name}"
         else:

@@ -14,6 +14,7 @@ from bot.rules.house.file.fields import Written
 from bot.rules.house.file.steps.step import NamedDice
 from bot.rules.house.file.steps.words import title
 from bot.rules.house.interpreter.dice import (
+    Chance,
     FailedTest,
     NamedRoll,
     Possibilities,
@@ -73,17 +74,17 @@ class Roller:
         if self._work > self._limit:
             raise PastLimit(f"That takes over {self._limit:,} steps, terms and dice, the limit.")
 
-    def number(self, written: Written, name: str = "") -> int:
+    def number(self, written: Written, name: str = "", kind: type[Total] = Total) -> int:
         """What a formula comes to. Any dice that it reaches are one roll, of that name."""
         self._begin(written)
         left = self._known(written.formula.tree)
         if isinstance(left, int):
             return left
         _check_sizes(left)
-        return self._throw(name, written.formula.tree)
+        return self._throw(name, written.formula.tree, kind)
 
-    def _throw(self, name: str, formula: Node) -> int:
-        number = within_limit(self.scene.roll(Total(name, *self._split(formula))))
+    def _throw(self, name: str, formula: Node, kind: type[Total] = Total) -> int:
+        number = within_limit(self.scene.roll(kind(name, *self._split(formula))))
         self._threw()
         return number
 
@@ -101,7 +102,7 @@ class Roller:
     def holds(self, written: Written, name: str = "") -> bool:
         """Whether it is not 0. For the odds that makes two cases, where `number` may make many."""
         if self.live:
-            return self.number(written, name) != 0
+            return self.number(written, name, Chance) != 0
         self._begin(written)
         return not self._total(Term("not", (written.formula.tree,)), name)
 

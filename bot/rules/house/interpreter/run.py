@@ -7,6 +7,7 @@ from itertools import repeat
 
 from bot.core import events as common
 from bot.core.drawing import RowShown
+from bot.core.formula import tree
 from bot.core.formula.tree import NUMBER_LIMIT, PastLimit
 from bot.core.scene import Scene
 from bot.core.sheet import SCORE_LIMIT
@@ -64,7 +65,7 @@ class Run(Roller):
         super().__init__(scene, values, needs)
         self.words, self._file = values.rules.words, values.rules.file
         self._in_threshold = self._is_cast_or_dawn = False
-        self._depth = self._worded = 0
+        self._depth = self._tests_open = self._worded = 0
         self._explained: set[events.Reason] = set()
 
     def play(self, steps: Sequence[Step], points: int | None = None) -> None:
@@ -94,8 +95,11 @@ class Run(Roller):
         """Play one list of steps or the other."""
         held = self.holds(test, "Chance")
         steps = then if held else other
-        with self._testing(test, held) if steps else _UNEXPLAINED:
+        usual = self._tests_open and not held and test.formula.tree in self.values.rules.switches
+        with self._testing(test, held) if steps and not usual else _UNEXPLAINED:
+            self._tests_open += 1
             self.steps(steps)
+            self._tests_open -= 1
 
     def explaining(self, amount: Written) -> AbstractContextManager[None]:
         """Around a change by a formula, which may hold tests of its own."""
@@ -147,10 +151,12 @@ class Run(Roller):
             self.routine(name)
 
     def shown(self, written: Written) -> str:
-        """What stands in place of a value in braces."""
+        """What stands in place of a value in braces. A dial's dice are not rolled."""
         if isinstance(written, SpellName) and not self.values.rules.has_own_spell:
             return self.values.spell or "the spell"
-        return minus(self.number(written))
+        self._begin(written)
+        left = self._known(written.formula.tree)
+        return minus(left) if isinstance(left, int) else tree.written(left)
 
     def clear(self, name: str) -> None:
         """Put a spell counter back to 0 for every spell."""

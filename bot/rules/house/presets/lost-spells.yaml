@@ -26,6 +26,12 @@ cast:
   - roll: d20 + bonus
     as: check
     at_least: dc
+    failed:
+      - set:
+          lost_today: fumble_on < natural(check) < critical_on
+      - if: lost_today
+        then:
+          - say: "{spell} is lost until dawn."
   - if: natural(check) <= fumble_on
     then:
       - say: A natural {natural(check)} fails, whatever the total.
@@ -36,16 +42,14 @@ cast:
               revoked: 1
           - say: Your god takes {spell} back until you have done penance and rested.
         else:
-          - run: lose_spell
+          - set:
+              lost_today: 1
+          - say: "{spell} is lost until dawn."
           - run: mishap
     else:
       - if: natural(check) >= critical_on
         then:
           - say: A natural {natural(check)} succeeds, and you may double one of the spell's numbers.
-        else:
-          - if: check < dc
-            then:
-              - run: lose_spell
 dawn:
   - clear: lost_today
 actions:
@@ -58,10 +62,6 @@ actions:
         lost_today: 1
     - say: You are forgiven. {spell} comes back at dawn.
 routines:
-  lose_spell:
-    - set:
-        lost_today: 1
-    - say: "{spell} is lost until dawn."
   mishap:
     - if: level <= 2
       then:

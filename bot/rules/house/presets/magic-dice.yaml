@@ -41,6 +41,8 @@ cast:
         then:
           - say: A pair brings a mishap. You have {magic_dice - pool} of {magic_dice} dice left until dawn.
           - show: mishaps
+        else:
+          - say: The spell goes as planned. You have {magic_dice - pool} of {magic_dice} dice left until dawn.
 dawn:
   - set:
       pool: 0

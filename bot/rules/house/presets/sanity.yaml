@@ -25,6 +25,8 @@ cast:
         at_least: save
         failed:
           - gain: cost
+    else:
+      - say: A spell of level 0 costs nothing.
 dawn:
   - set:
       rested: 0

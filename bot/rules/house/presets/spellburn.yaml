@@ -35,9 +35,9 @@ cast:
       - if: burn < 0 or pool + burn > burn_limit
         then:
           - refuse: You can burn from 0 to {max(burn_limit - pool, 0)} points.
-      - set:
-          pool: pool + burn
-          burned_today: 1
+  - set:
+      pool: pool + burn
+      burned_today: burned_today or burn > 0
   - roll: d20 + caster_level + bonus + burn
     as: check
     at_least: dc

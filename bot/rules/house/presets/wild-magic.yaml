@@ -50,12 +50,8 @@ actions:
 routines:
   surge:
     - gain: 1
-    - if: caster_level >= choose_from
-      then:
-        - show: surges
-          choose: 2
-      else:
-        - show: surges
+    - show: surges
+      choose: 2 if caster_level >= choose_from else 1
   high_tide:
     - set:
         tides_spent: 0

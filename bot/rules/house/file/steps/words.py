@@ -44,7 +44,9 @@ class Words:
 
     def amount(self, formula: Written) -> str:
         words = self.formula(formula)
-        return f"({words})" if " " in words else words
+        tree = self._worded(formula.formula.tree)
+        has_brackets = isinstance(tree, Term) and tree.op in ("min", "max", "abs")
+        return f"({words})" if " " in words and not has_brackets else words
 
     def is_one(self, formula: Written) -> bool:
         return self._worded(formula.formula.tree) == 1
