@@ -1,6 +1,5 @@
 """Odds and forecasts skip and forget much, so they are held to slower ways that do neither."""
 
-import json
 import random
 from collections import Counter
 from dataclasses import replace
@@ -129,59 +128,50 @@ def test_the_odds_of_any_file_are_those_of_every_face(seed):
     assert (odds.scores, odds.outcomes) == (scores, outcomes)
 
 
-def repeating_file(seed):
-    """Its repeats read and leave behind every kind of thing that a later step can look at."""
-    pick = random.Random(seed).choice
-    names = ("r", "s", "i", "a", "b", "c", "score", "pool", "marks", "has(x)")
-
-    def step():
-        return pick((
-            {"gain": pick((1, f"{pick(names)} > 1", f"{pick(names)} = 1"))},
-            {"lose": 1},
-            {"set": {pick(("a", "b", "c", "pool")): f"{pick(names)} + 1"}},
-            {"roll": "d2", "as": "s", "at_least": 2, "failed": [{"gain": 1}]},
-            {"condition": "x", "bonus": pick((0, 1))},
-            {"relieve": "x"},
-            {"mark": "t"},
-            {"mark": "t", "choose": "any"},
-            {"unmark": 1},
-        ))  # fmt: skip
-
-    def fork():
-        return {"if": "d2 = 1", "then": [step()], "else": [step()]}
-
-    twice = {"run": "inner", "times": pick((2, "d2"))}
-    file = {
-        "name": "Repeating",
-        "stats": {"a": 0},
-        "counters": ["b"],
-        "spell_counters": ["c"],
-        "inputs": {"i": "d2"},
-        "routines": {"inner": [fork()], "outer": [twice, step()], "led": [twice]},
-        "cast": [
-            *pick((
-                [{"roll": "d2", "as": "r"}, {"run": "inner", "times": "r + 1"}],
-                [{"run": "outer", "times": 2}],
-                [{"if": "d2 = 1", "then": [twice, step()], "else": [twice, step()]}],
-                [twice, {"show": "leading"}],
-            )),
-            step(),
-            step(),
-        ],
-        "actions": {"other": [{"roll": "d2", "as": "r"}, {"roll": "d2", "as": "s"}]},
-        "thresholds": [{"at": 2, "do": [pick(({"lose": 2}, step()))]}],
-        "tables": {"t": ["One", "Two"], "leading": ["Plain", {"Deep": "Cut", "then": "led"}]},
-    }  # fmt: skip
-    # Through JSON, since YAML would write a step that is used twice as an alias.
-    return yaml.safe_dump(json.loads(json.dumps(file)), sort_keys=False)
+TWICE = "{run: maybe, times: 2}"
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_merging_between_repeats_changes_no_chance(seed, monkeypatch):
-    one = caster(repeating_file(seed))
-    merged = one.odds("cast", spell="Web", modifier=1)
+@pytest.mark.parametrize(
+    ("maybe", "cast"),
+    [
+        ("gain: 1", f"{TWICE}, {TWICE}"),
+        ("gain: 2, lose: 2", TWICE),
+        ("set: {pool: pool + 1}", f"{TWICE}, gain: pool"),
+        ("set: {stat: stat + 1}", f"{TWICE}, gain: stat"),
+        ("set: {casts: casts + 1}", f"{TWICE}, gain: casts"),
+        ("set: {uses: uses + 1}", f"{TWICE}, gain: uses"),
+        ("set: {pool: cost}", f"{TWICE}, gain: cost, gain: pool"),
+        ("{if: cost = 1, then: [condition: x]}", f"{TWICE}, {{if: cost = 2, then: [gain: 1]}}"),
+        ("{roll: d2, at_least: 2, failed: [condition: x]}", f"{TWICE}, gain: roll"),
+        ("condition: x", f"{TWICE}, gain: has(x)"),
+        ("condition: x", f"{TWICE}, relieve: x"),
+        ("{condition: x, bonus: 1}", f"{TWICE}, {{roll: d2, at_least: 2}}"),
+        ("mark: plain", f"{TWICE}, gain: marks"),
+        ("mark: plain", f"{TWICE}, unmark: 1"),
+        ("{mark: plain, choose: any}", TWICE),
+        ("gain: 1", f"{{if: d2 = 1, then: [{TWICE}, gain: 1], else: [{TWICE}, gain: 5]}}"),
+        ("gain: 1", "{run: outer, times: d3}"),
+        ("gain: 1", "show: leading"),
+    ],
+)
+def test_merging_between_repeats_forgets_nothing_that_a_later_step_reads(maybe, cast, monkeypatch):
+    one = caster(f"""
+        stats: {{stat: 0}}
+        counters: [casts]
+        spell_counters: [uses]
+        inputs: {{cost: d2}}
+        cast: [{cast}]
+        routines:
+          maybe: [{{if: d2 = 1, then: [{maybe}]}}]
+          outer: [{TWICE}, lose: 1]
+          more: [gain: 3]
+        tables:
+          plain: [One, Two, Three]
+          leading: [{{Short: Ends, then: outer}}, {{Long: Goes on, then: "outer, more"}}]
+    """)
+    merged = one.odds("cast", spell="Web")
     monkeypatch.setattr(PathDice, "meet", lambda *args: None)
-    assert merged == one.odds("cast", spell="Web", modifier=1)
+    assert merged == one.odds("cast", spell="Web")
 
 
 WARP = """
