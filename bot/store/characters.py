@@ -10,7 +10,7 @@ from sqlalchemy import Select, bindparam, case, delete, func, insert, select, up
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.core.sheet import Mark
-from bot.store.prepared import Prepared
+from bot.store.prepared import Prepared, Write, write
 from bot.store.records import Character, Fields
 from bot.store.schema import Json, characters, members, mutations
 
@@ -157,23 +157,23 @@ async def add(connection: AsyncConnection, campaign_id: int, character: Characte
         insert(characters).returning(characters.c.id), values | row_of(character)
     )
     character.id = result.scalar_one()
-    await add_marks(connection, {character: 0})
+    await write(connection, adding_marks({character: 0}))
 
 
-async def save(connection: AsyncConnection, changed: Collection[Character]) -> None:
+def saving(changed: Collection[Character]) -> Write:
     """All but their marks."""
-    await _SAVE.each(connection, [row_of(c) | {"character": c.id} for c in changed])
+    return Write(_SAVE, [row_of(c) | {"character": c.id} for c in changed])
 
 
-async def clear_marks(connection: AsyncConnection, starts: Mapping[int, int]) -> None:
+def clearing_marks(starts: Mapping[int, int]) -> Write:
     """For each character's id, the marks from that place on."""
-    await _CLEAR_MARKS.each(connection, [{"character": n, "start": at} for n, at in starts.items()])
+    return Write(_CLEAR_MARKS, [{"character": n, "start": at} for n, at in starts.items()])
 
 
-async def add_marks(connection: AsyncConnection, marked: Mapping[Character, int]) -> None:
+def adding_marks(marked: Mapping[Character, int]) -> Write:
     rows = [
         _MARK | mark | {"character_id": character.id, "position": position}
         for character, start in marked.items()
         for position, mark in enumerate(character.fields.get("marks", ())[start:], start)
     ]
-    await _ADD_MARKS.each(connection, rows)
+    return Write(_ADD_MARKS, rows)

@@ -16,6 +16,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from sqlalchemy.util import await_
 
 from bot.store.open_files import guard_files
+from bot.store.prepared import SqliteConnection
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -128,6 +129,7 @@ class Database:
 
         @event.listens_for(engine.sync_engine, "do_connect")
         def choose_mode(_: Any, __: Any, arguments: list[str], options: dict[str, Any]) -> None:
+            options["factory"] = SqliteConnection
             if self.visiting:
                 arguments[0] = sqlite_uri(Path(self.url.database or "").resolve(), "ro")
                 options["uri"] = True

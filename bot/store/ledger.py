@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import campaigns, characters
 from bot.store.patches import first_place
-from bot.store.prepared import Prepared, Values
+from bot.store.prepared import Prepared, Values, Write, write
 from bot.store.records import Change, Character, Entry
 from bot.store.schema import calls, changes, entries, prompts, whispers
 
@@ -52,11 +52,14 @@ async def append(connection: AsyncConnection, written: Sequence[Entry]) -> None:
                 moved_on[entry.campaign.id] = entry.campaign
     await add_entries(connection, written)
     rows = [_change_row(e.campaign.id, e.id, change) for e in written for change in e.changes]
-    await _ADD_CHANGES.each(connection, rows)
-    await characters.save(connection, changed.values())
+    await write(
+        connection,
+        Write(_ADD_CHANGES, rows),
+        characters.saving(changed.values()),
+        characters.clearing_marks({n: remarked[n] for n in shuffled}),
+        characters.adding_marks({changed[n]: start for n, start in remarked.items()}),
+    )
     await campaigns.save(connection, list(moved_on.values()))
-    await characters.clear_marks(connection, {n: remarked[n] for n in shuffled})
-    await characters.add_marks(connection, {changed[n]: start for n, start in remarked.items()})
 
 
 async def add_entries(connection: AsyncConnection, written: Sequence[Entry]) -> None:

@@ -6,8 +6,8 @@ its own work on a short statement costs more than either database's.
 
 import sqlite3
 from collections import namedtuple
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import Boolean, Delete, Dialect, Insert, Select, Update
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
@@ -18,6 +18,8 @@ Values = dict[str, Any]
 Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
 # PostgreSQL's classes of error that are no fault of the statement: connection, disk, shutdown.
 _SERVER_TROUBLE = ("08", "53", "57", "58")
+# In place of SQL, it says that each row is a statement with its own rows.
+_SEVERAL = "several"
 
 
 class _Compiled:
@@ -59,14 +61,14 @@ class Prepared:
     """Gives the same rows and errors as `connection.execute`. It cannot take an `IN` list."""
 
     def __init__(self, statement: Statement) -> None:
-        self._statement = statement
+        self.statement = statement
         self._compiled: dict[tuple[str, ...], _Compiled] = {}
 
     async def rows(self, connection: AsyncConnection, values: Values) -> Sequence[Any]:
         driver = _in_transaction(connection)
         if driver is None:
-            return (await connection.execute(self._statement, values)).all()
-        compiled = self._for(connection.dialect, values)
+            return (await connection.execute(self.statement, values)).all()
+        compiled = self.compiled_for(connection.dialect, values)
         fetch = (
             driver.execute_fetchall(compiled.sql, compiled.bind(values))
             if connection.dialect.name == "sqlite"
@@ -76,21 +78,47 @@ class Prepared:
 
     async def each(self, connection: AsyncConnection, rows: Sequence[Values]) -> None:
         """Run once for each of the rows, which all have the same keys."""
-        if not rows:
-            return
-        driver = _in_transaction(connection)
-        if driver is None:
-            await connection.execute(self._statement, rows)
-            return
-        compiled = self._for(connection.dialect, rows[0])
-        writing = driver.executemany(compiled.sql, [compiled.bind(row) for row in rows])
-        await _run(connection, driver, compiled.sql, writing)
+        await write(connection, Write(self, rows))
 
-    def _for(self, dialect: Dialect, values: Values) -> _Compiled:
+    def compiled_for(self, dialect: Dialect, values: Values) -> _Compiled:
         key = dialect.name, *values
         if key not in self._compiled:
-            self._compiled[key] = _Compiled(self._statement, dialect, list(values))
+            self._compiled[key] = _Compiled(self.statement, dialect, list(values))
         return self._compiled[key]
+
+
+class Write(NamedTuple):
+    """A statement that is to be run once for each of the rows, which all have the same keys."""
+
+    prepared: Prepared
+    rows: Sequence[Values]
+
+
+class SqliteConnection(sqlite3.Connection):
+    """aiosqlite has no call that takes several statements, so `executemany` is made to."""
+
+    def executemany(self, sql: str, rows: Iterable[Any], /) -> sqlite3.Cursor:
+        cursor = self.cursor()
+        for statement, its_rows in rows if sql == _SEVERAL else [(sql, rows)]:
+            cursor.executemany(statement, its_rows)
+        return cursor
+
+
+async def write(connection: AsyncConnection, *writes: Write) -> None:
+    """Make them in order, until one fails. On SQLite that takes one trip to the driver's thread."""
+    driver, bound = _in_transaction(connection), []
+    for prepared, rows in (one for one in writes if one.rows):
+        if driver is None:
+            await connection.execute(prepared.statement, rows)
+        else:
+            compiled = prepared.compiled_for(connection.dialect, rows[0])
+            bound.append((compiled.sql, [compiled.bind(row) for row in rows]))
+    if bound and connection.dialect.name == "sqlite":
+        script = "; ".join(sql for sql, _ in bound)
+        await _run(connection, driver, script, driver.executemany(_SEVERAL, bound))
+        return
+    for sql, values in bound:
+        await _run(connection, driver, sql, driver.executemany(sql, values))
 
 
 def _in_transaction(connection: AsyncConnection) -> Any:

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import bindparam, func, insert, select, text
 from sqlalchemy.exc import IntegrityError, OperationalError
 
-from bot.store.prepared import Prepared
+from bot.store.prepared import Prepared, Write, write
 from bot.store.schema import campaigns, members
 
 ADD = Prepared(insert(campaigns))
@@ -54,3 +54,28 @@ async def test_a_fault_of_the_database_is_an_operational_error(database):
         await break_down()
     async with database.write() as connection:
         await ADD.each(connection, [ASHES])
+
+
+async def test_writes_are_made_in_order(database):
+    gm = {"campaign_id": 1, "name": "gm", "gm": True}
+    async with database.write() as connection:
+        await connection.execute(text("SELECT 1"))
+        enrol = Prepared(insert(members).inline())
+        await write(connection, Write(ADD, [ASHES]), Write(ADD, []), Write(enrol, [gm]))
+        assert await connection.scalar(select(members.c.name)) == "gm"
+
+
+async def test_no_write_follows_one_that_a_full_disk_has_rolled_back(database):
+    if not database.is_sqlite:
+        pytest.skip("only SQLite ends a transaction by itself, and would commit the next write")
+
+    async def fill():
+        async with database.write() as connection:
+            await connection.execute(text("PRAGMA max_page_count = 1"))
+            too_large = ASHES | {"id": 2, "name": "x" * 10**6}
+            await write(connection, Write(ADD, [too_large]), Write(ADD, [ASHES]))
+
+    with pytest.raises(OperationalError):
+        await fill()
+    async with database.read() as connection:
+        assert (await connection.execute(select(campaigns))).all() == []

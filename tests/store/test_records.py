@@ -11,6 +11,7 @@ from bot.core.sheet import Mark
 from bot.service.clock import dawns
 from bot.store import campaigns, characters, ledger, schema
 from bot.store.history import History
+from bot.store.prepared import write
 from bot.store.records import Campaign, Character, Entry
 from tests.game import GM, Game
 
@@ -67,9 +68,11 @@ async def test_a_sheet_comes_back_as_it_was_saved_with_its_marks_in_order(game):
         await characters.add(connection, 1, character)
         assert [found.fields for found in await characters.in_campaign(connection, 1)] == [fields]
         character.fields = fields = {"name": "Zoë", "pool": 2, "marks": marks[:0:-1]}
-        await characters.save(connection, [character])
-        await characters.clear_marks(connection, {character.id: 0})
-        await characters.add_marks(connection, {character: 0})
+        marks = (
+            characters.clearing_marks({character.id: 0}),
+            characters.adding_marks({character: 0}),
+        )
+        await write(connection, characters.saving([character]), *marks)
         assert (await characters.by_ids(connection, [character.id]))[character.id].fields == fields
 
 
