@@ -10,7 +10,7 @@ from bot.core.rolls.dice import LiveDice
 from bot.core.scene import Scene, mark_from
 from bot.core.sheet import Mark
 from bot.core.tables import AGAIN, Row
-from bot.core.tables.marked_dice import plain_dice, replace_marked
+from bot.core.tables.marked_dice import may_have_dice, plain_dice, replace_marked
 from bot.core.tables.trail import ROW_LIMIT, Trail, WholeTrail, roll_name
 from bot.core.text import clip, minus
 
@@ -145,7 +145,7 @@ def _read(scene: Scene[Any], drawn: Drawn) -> Iterator[Drawn]:
     """The row as it is given, or nothing if it says to roll again."""
     row, offered = drawn.row, list[str]()
     # Dice in the text change only its wording, so the odds leave them out.
-    if isinstance(scene.dice, LiveDice):
+    if isinstance(scene.dice, LiveDice) and may_have_dice(row.name, row.description, row.effect):
         drawn = drawn if row.verbatim else _with_dice_rolled(scene, drawn)
         offered = plain_dice(row.name, row.description, row.effect)
     if AGAIN in row.then:

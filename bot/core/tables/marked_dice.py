@@ -23,6 +23,7 @@ _MARKED = re.compile(
     r"|\{@dice ([^{}|]*+)[^{}]*\}|`dice: ?([^`|]*+)[^`]*`",
     re.IGNORECASE,
 )
+_SIDES = re.compile(r"[\d%％]")
 _NOTES = re.compile(r"\[[^\[\]]*\]|#.*")
 # Tells `[[1d4 + @level]]` from a link, such as `[[Goblins]]`.
 _HAS_DIE = re.compile(r"(?<![^\W\d])d[\d%(f](?![a-z]{4})", re.IGNORECASE)
@@ -36,6 +37,11 @@ _PLAIN = re.compile(
     rf"(?<!{_SPACED}){_DIE}(?:(?:[-+−×x*]| [+−×x*] )(?:{_DIE}|{_NUMBER})){{0,2}}(?!{_SPACED})",
     re.IGNORECASE,
 )
+
+
+def may_have_dice(*texts: str) -> bool:
+    """False for most rows, which are then spared the slower searches."""
+    return any(map(_SIDES.search, texts))
 
 
 def replace_marked(text: str, replacement: Callable[[Formula], str]) -> str:

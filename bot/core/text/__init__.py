@@ -97,8 +97,10 @@ def escape(text: str) -> str:
     """Make text show as typed: it cannot format a reply, link or mention."""
     if text.isalnum():
         return text
-    text = _LIST_NUMBER.sub(r"\1\\. ", _MARKDOWN.sub(r"\\\g<0>", text))
-    return _ACTIVE.sub("\\g<0>\u200b", text)
+    # A template would be looked up at every call, though most text has no match.
+    text = _MARKDOWN.sub(lambda sign: f"\\{sign[0]}", text)
+    text = _LIST_NUMBER.sub(lambda number: f"{number[1]}\\. ", text)
+    return _ACTIVE.sub(lambda start: f"{start[0]}\u200b", text)
 
 
 def size(text: str) -> int:

@@ -1,7 +1,7 @@
 """What a sheet shows under house rules. A formula that cannot be worked out shows nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from bot.core.cures import Cure
@@ -150,14 +150,18 @@ def _rungs(values: Values, score: int, most: int) -> Iterator[tuple[int, str]]:
         yield cap, "the cap"
 
 
-def cures(rules: Rules, sheet: HouseSheet, world: World) -> list[Cure]:
-    """For a sheet with something to lose."""
+def cures(
+    rules: Rules, offered: Callable[[], Sequence[Cure]], sheet: HouseSheet, world: World
+) -> list[Cure]:
+    """Those that the rules have `offered`, for a sheet with something to lose."""
     named = rules.file.cures
     held = sheet.score or sheet.pool or sheet.marks or sheet.conditions
     counted = (named and sheet.counters) or any(not one.secret for one in sheet.spell_counts)
-    if missing_stats(rules, sheet) or not (held or counted):
-        return []
-    found = []
+    return list(offered()) if (held or counted) and not missing_stats(rules, sheet) else []
+
+
+def all_cures(rules: Rules) -> list[Cure]:
+    named, found = rules.file.cures, []
     for name in filter(partial(_only_cures, rules), rules.file.actions) if named is None else named:
         needs = ["spell"] if name in rules.spelled else ["level"] if name in rules.levelled else []
         terms = [rules.in_brief(rules.file.actions[name]) or _SEE]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from bot.core.dials import DEFAULT, Dial
@@ -149,7 +149,7 @@ def _system(rules: Rules, turned: Turned) -> HouseSystem:
         effects=partial(consequences.effects, rules),
         due=partial(consequences.due, rules),
         thresholds=partial(consequences.thresholds, rules),
-        cures=partial(consequences.cures, rules),
+        cures=partial(consequences.cures, rules, cache(partial(consequences.all_cures, rules))),
         marks_add_up=rules.acting.marks_add_up,
         row_kind=rules.acting.row_kind,
         descent=descent(rules),

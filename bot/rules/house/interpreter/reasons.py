@@ -131,7 +131,7 @@ class Reasons:
     def _is_hidden(self, node: Node) -> bool:
         """Whether it reads an unlisted counter, or one that a secret cast has set."""
         names = (term.name for term in self._rules.walk(node) if term.op == "name")
-        return not self._hidden.isdisjoint(names)
+        return bool(self._hidden) and not self._hidden.isdisjoint(names)
 
     @cached_property
     def _hidden(self) -> set[str]:
