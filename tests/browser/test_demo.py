@@ -115,3 +115,17 @@ async def test_a_reader_can_scroll_back_until_the_next_reply():
         await expect(table.messages.first).to_be_in_viewport()
         await table.type("")
         await expect(table.messages.last).to_contain_text("Fireball")
+
+
+async def test_a_cast_that_lacks_a_stat_opens_the_form_and_can_be_tried_again():
+    async with playing("surge") as table:
+        await table.view_as("GM")
+        await table.type("/house use preset:margin")
+        await table.view_as("Player One")
+        await table.enter("/cast spell:Sleep level:1 dice:20")
+        form = table.page.get_by_role("dialog")
+        await form.get_by_role("textbox").fill("save 14")
+        await form.get_by_role("button", name="Submit").click()
+        await expect(table.messages.last).to_contain_text("14")
+        await table.page.get_by_role("button", name="Try again").click()
+        await expect(table.page.locator("#channel-message-list")).to_contain_text("vs 14+, passed")
