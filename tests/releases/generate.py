@@ -9,8 +9,8 @@ import itertools
 import json
 import sqlite3
 import tempfile
+import tomllib
 from contextlib import closing
-from importlib.metadata import version
 from pathlib import Path
 from unittest.mock import patch
 
@@ -44,7 +44,9 @@ def one_a_line(shapes):
 
 
 def main():
-    folder = Path(__file__).parent / version("corruption-bot")
+    # An installed package may still have the last release's number, whose folder must not change.
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    folder = Path(__file__).parent / project["project"]["version"]
     folder.mkdir(exist_ok=True)
     # The games that tests play on a copy must not repeat these interactions' ids.
     earlier = patch("tests.game._interactions", itertools.count(10**16))
