@@ -41,9 +41,9 @@ async def _play(bot: CorruptionBot, token: str) -> None:
     async with AsyncExitStack() as stack:
         if bot.settings.health_port:
             await stack.enter_async_context(serving_health(bot))
-        await asyncio.gather(
-            offload.POOL.start(charts.warm_up, spare=True), asyncio.to_thread(warm_up)
-        )
+        # Not side by side, or each worker's thread would read its own copy of the tables.
+        await asyncio.to_thread(warm_up)
+        await offload.POOL.start(charts.warm_up, spare=True)
         with discord_advice():
             await bot.login(token)
             await _pace_logins(bot)

@@ -4,7 +4,7 @@ import io
 import pickle
 from functools import cache
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.core.tables import Table
 from bot.intake.tables.bundled import bundled_tables
@@ -12,28 +12,31 @@ from bot.rules import SYSTEMS
 from bot.rules.house.spell_lists import LISTS, spell_list
 
 
-@cache
-def _fixtures() -> list[Any]:
+class _Fixtures(NamedTuple):
     """What both sides have already, in the same order. Rules are functions, and do not pickle."""
-    return [
+
+    things: list[Any]
+    # By `id`, which means something only while `things` keeps them alive.
+    places: dict[int, int]
+
+
+@cache
+def _fixtures() -> _Fixtures:
+    things = [
         fixture
         for system in SYSTEMS.values()
         for fixture in (system, system.cast, *system.actions, *bundled_tables(system).values())
     ] + [spell_list(name) for name in LISTS]
-
-
-@cache
-def _places() -> dict[int, int]:
-    return {id(fixture): place for place, fixture in enumerate(_fixtures())}
+    return _Fixtures(things, {id(thing): place for place, thing in enumerate(things)})
 
 
 def _fixture(place: int) -> Any:
-    return _fixtures()[place]
+    return _fixtures().things[place]
 
 
 class Packer(pickle.Pickler):
     def reducer_override(self, thing: Any) -> Any:
-        if (place := _places().get(id(thing))) is not None:
+        if (place := _fixtures().places.get(id(thing))) is not None:
             return _fixture, (place,)
         if isinstance(thing, Table):
             # Less whatever it has cached.
@@ -45,7 +48,7 @@ class Packer(pickle.Pickler):
 
 def prepare() -> None:
     """Read the bundled tables now, and not in the first job's time."""
-    _places()
+    _fixtures()
 
 
 def pack(thing: Any) -> bytes:

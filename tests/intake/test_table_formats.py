@@ -2,13 +2,16 @@
 
 import json
 import re
+import runpy
 from datetime import date
 from fractions import Fraction
 
 import pytest
+from markdown_it.ruler import Ruler
 
 from bot.core.tables import TableSpec
 from bot.core.tables.writer import write_table
+from bot.intake.tables.formats import markdown, pages
 from bot.intake.tables.reader import read_table, read_upload
 from bot.rules.pathfinder.tables import POSSESSORS
 from tests.intake import table_files as files
@@ -242,3 +245,15 @@ def test_a_whole_number_may_be_written_as_spreadsheets_do(written):
 def test_an_effect_may_have_its_text_beside_it():
     [row] = read_upload(ROLLED, "name,effect,effect_text\nGills,Swim,You breathe water").table.rows
     assert (row.effect, row.description) == ("Swim", "You breathe water")
+
+
+def test_no_parser_is_left_for_the_first_thread_to_finish(monkeypatch):
+    """A second thread would read with half the rules, and crash or lose the markup."""
+    fresh = runpy.run_path(markdown.__file__) | runpy.run_path(pages.__file__)
+    monkeypatch.setattr(Ruler, "__compile__", lambda _: pytest.fail("Its rules were not listed"))
+    assert fresh["plain"]("**Gills** and *fins*") == "Gills and fins"
+    assert fresh["longest_table"](["|d2|Mark|", "|-|-|", "|1|Gills|"], True)[3][:2] == [
+        "1",
+        "Gills",
+    ]
+    assert fresh["page_of"](["Roll here.", "", "- Gills", "- Fins"]).lists

@@ -8,9 +8,21 @@ from bot.core.tables.limits import MAX_COLUMNS, MAX_TEXT
 from bot.intake.tables.acting import has_dice
 from bot.intake.tables.formats.markup import marked
 
+
+def _shared(parser: MarkdownIt) -> MarkdownIt:
+    """A parser lists its rules at its first use, and a second thread could find only some."""
+    parser.parse("a")
+    return parser
+
+
+def block_parser(*blocks: str) -> MarkdownIt:
+    """Finds those kinds of block, and reads nothing inside them."""
+    return _shared(MarkdownIt("zero").enable(blocks).disable("inline"))
+
+
 # Pasted tables are often indented, which would make them code.
-_PARSER = MarkdownIt("commonmark").enable("table").disable("code")
-_BLOCKS = MarkdownIt("zero").enable(["table", "blockquote", "heading", "list"]).disable("inline")
+_PARSER = _shared(MarkdownIt("commonmark").enable("table").disable("code"))
+_BLOCKS = block_parser("table", "blockquote", "heading", "list")
 _MOST_BRACKETS = 60
 _MARKUP = re.compile(r"[*_`\[<&\\]")
 # Obsidian's links: [[Note#Part|shown]], or the note's own name.

@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
 from bot.core.text import count
+from bot.intake.tables.formats.markdown import block_parser
 from bot.intake.tables.numbering import BULLET, numbered, unbullet
 
-_PARSER = MarkdownIt("zero").enable(["blockquote", "fence", "heading", "lheading", "hr", "list"])
-_PARSER.disable("inline")
+_PARSER = block_parser("blockquote", "fence", "heading", "lheading", "hr", "list")
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*\n(?:.*\n){0,50}?---(?=\n)")
 _END_OF_SENTENCE = re.compile(r"[.!?:…。！？：][\W_]{0,4}$")
 _LISTS_OFFERED = 3
