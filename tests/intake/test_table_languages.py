@@ -4,6 +4,7 @@ import pytest
 
 from bot.core.text.keyboards import with_d
 from bot.intake.tables.reader import read_upload
+from bot.rules.shared.spell_list import SPELLS
 from tests.intake import table_files as files
 from tests.intake.test_table_formats import odds, told
 from tests.intake.test_table_reader import ROLLED, cases, names, refusal, rows
@@ -186,3 +187,29 @@ def test_tags_under_an_unknown_heading_are_not_the_names():
     table = "d3,Type,Description\n1,{},Moss Beard\n2,{},Glass Nails\n3,{},Owl Neck"
     assert names(table.format(*"VVH")) == SIGNS
     assert len(read_upload(ROLLED, table.format("Body", "Body", "Mind")).choices) == 2
+
+
+@pytest.mark.parametrize("mark", "，；、､｜")
+def test_a_header_makes_another_keyboards_mark_the_delimiter(mark):
+    text = "d6，名称，描述\n1-4，苔须，又绿，又湿\n5-6，鳃，能在水下呼吸".replace("，", mark)
+    read = read_upload(ROLLED, text).table.rows
+    assert [(row.high, row.name, row.description) for row in read] == [
+        (4, "苔须", f"又绿{mark}又湿"),
+        (6, "鳃", "能在水下呼吸"),
+    ]
+
+
+def test_with_no_header_a_full_width_comma_is_prose():
+    assert names("皮肤变绿，并且发光\n长出鳃，声音嘶哑") == [
+        "皮肤变绿，并且发光",
+        "长出鳃，声音嘶哑",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["火球，3\n闪电，4", "火球,3,大，热，快，亮\n闪电,4,长，白，快，响"]
+)
+def test_a_list_that_needs_a_column_takes_a_full_width_comma_if_it_has_no_other(text):
+    read = read_upload(SPELLS, text).table.rows
+    plain = read_upload(SPELLS, "火球,3\n闪电,4").table.rows
+    assert [(row.name, row.cells) for row in read] == [(row.name, row.cells) for row in plain]

@@ -8,12 +8,16 @@ from bot.core.text import fold
 
 DASHES = "-‐‑‒–—―−－"
 _USUAL_DICE = (2, 3, 4, 6, 8, 10, 12, 20, 30, 100, 1000)
-# What else may stand between a range's ends, as Japanese and Chinese keyboards write it.
-RANGE_SIGNS = "~～〜〰∼ーｰ至到"
-RANGE_WORDS = "to|bis|till?|tot|[aà]|do|до|から"
+# What other keyboards and languages put between a range's ends, and after its number.
+_OTHER_SIGNS, _OTHER_WORDS, _OTHER_STOPS = "〜〰∼ーｰ至到", "bis|till?|tot|[aà]|do|до|から", "、。"
+RANGE_SIGNS, RANGE_WORDS = f"~～{_OTHER_SIGNS}", f"to|{_OTHER_WORDS}"
+# A digit that one of those follows. A house file of format 1 has text there, and no faces.
+BEFORE_OTHER_SIGN = re.compile(
+    rf"(?i)\d ?(?=[{_OTHER_SIGNS}{_OTHER_STOPS}]|以[上下]|(?:{_OTHER_WORDS}) ?\d)"
+)
 _FACES = re.compile(
     rf"[('#]?(\d{{1,6}})(?:[.,]0+)?(?: ?(?:-+|[{RANGE_SIGNS}]|\.\.+|{RANGE_WORDS})"
-    r" ?(\d{1,6})|( ?\+))?[.):%、。]?"
+    rf" ?(\d{{1,6}})|( ?\+))?[.):%{_OTHER_STOPS}]?"
 )
 _OR_MORE = re.compile(
     r"(?:[≥≧]|>=) ?(\d+)|(\d+)(?: (?:or|and) (?:more|higher|above|over|up)| ?以上)"

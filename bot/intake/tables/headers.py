@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from bot.core.tables import TableSpec
 from bot.core.tables.faces import read_faces
-from bot.core.text import fold
+from bot.core.text import fold, unaccented
 from bot.core.text.keyboards import DIE_LETTER, UNSPACED, with_d
 from bot.intake.tables.columns import SAMPLE, counts_up, faces_in, has_ranges, holds_numbers, used
-from bot.intake.tables.languages import in_english
+from bot.intake.tables.languages import ASIDE_ELSEWHERE, in_english
 from bot.intake.tables.lines import Record
 from bot.intake.tables.odds import named_die
 
@@ -17,6 +17,7 @@ PREAMBLE = 20
 
 _SPACED_DIE = re.compile(rf"^\s*(\d*) ?({DIE_LETTER}) ?(\d+)\s*$", re.IGNORECASE)
 _TOUCHING = re.compile(rf"(?<=[{UNSPACED}])(?=[\dDd])|(?<=[\d%])(?=[{UNSPACED}])")
+_ASIDE = re.compile(r"\b(?:[gd]m|secret|hidden|private|note|comment|source|page|book|author)")
 
 # These may head the die's numbers, or only count the rows.
 COUNTERS = ("number", "no", "nr", "num", "#")
@@ -69,6 +70,12 @@ def meaning(spec: TableSpec, cell: str) -> str:
     """A heading's key, in English."""
     key = heading_key(spec, cell)
     return key if spec.first_format else in_english(key)
+
+
+def is_aside(spec: TableSpec, key: str) -> bool:
+    """Whether a heading's key says that its column is for the GM."""
+    elsewhere = not spec.first_format and ASIDE_ELSEWHERE.search(unaccented(key))
+    return bool(elsewhere or _ASIDE.search(key))
 
 
 def read_header(spec: TableSpec, cells: Sequence[str]) -> dict[str, int]:

@@ -36,7 +36,7 @@ _IN_ENGLISH = {
     for word in words.split()
 }
 # How the words for a GM's notes, secrets and sources begin, without their accents.
-_ASIDE = re.compile(
+ASIDE_ELSEWHERE = re.compile(
     r"\b(?:sl\b|mj\b|mg\b|spielleit|geheim|notiz|anmerk|bemerk|kommentar|quelle|seite|hemlig"
     r"|remarque|notas?\b|notat|comentari|segre[dt]|sekret|fuente|fonte\b|uwag|zrodl|poznamk|zdroj"
     r"|мастер|секрет|заметк|примечан|приміт|комментар|источник)"
@@ -47,7 +47,3 @@ _ASIDE = re.compile(
 def in_english(key: str) -> str:
     """The English for a heading's key, or else the key itself."""
     return _IN_ENGLISH.get(unaccented(key), key)
-
-
-def is_aside(key: str) -> bool:
-    return bool(_ASIDE.search(unaccented(key)))

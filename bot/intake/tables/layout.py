@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from bot.core.errors import Refusal
 from bot.core.tables import Column, TableSpec
@@ -26,7 +27,7 @@ from bot.intake.tables.columns import (
     used,
 )
 from bot.intake.tables.halves import unfold_bare, unfold_headed
-from bot.intake.tables.languages import is_aside
+from bot.intake.tables.languages import in_english
 from bot.intake.tables.lines import Record
 from bot.intake.tables.records import Grid
 
@@ -36,7 +37,6 @@ _SENTENCE = re.compile(r"\w \S+ \w")
 _ANY_SENTENCE = re.compile(rf"{_SENTENCE.pattern}|\w[。！？，]|[{UNSPACED}]{{5}}")
 _WORD = re.compile(r"[^\W\d]{2}")
 _TEXTUAL = re.compile(r"(?:desc\w*|effect|text|benefit|drawback)$")
-_ASIDE = re.compile(r"\b(?:[gd]m|secret|hidden|private|note|comment|source|page|book|author)")
 
 
 class Layout(NamedTuple):
@@ -110,26 +110,22 @@ def _under_header(
         roles = {role: place for role, place in roles.items() if place != names} | {"name": names}
         spare = [place for place in spare if place != names]
     free = [role for role in ("description", "effect") if role not in roles]
-    prose = _prose(spec, records, header, roles, spare) if spec.marks else []
+    prose = _prose(spec, records, keys, roles, spare) if spec.marks else []
     return records, roles | dict(zip(free, prose, strict=False)), rival
 
 
 def _prose(
     spec: TableSpec,
     records: Sequence[Record],
-    header: Sequence[str],
+    keys: Mapping[int, str],
     roles: dict[str, int],
     spare: Sequence[int],
 ) -> list[int]:
     """Sentences are a row's text under any heading that does not say they are for the GM."""
-    keys = defaultdict(str, enumerate(headers.heading_key(spec, cell) for cell in header))
-    spare = [place for place in spare if not _ASIDE.search(keys[place])]
-    spare = [place for place in spare if spec.first_format or not is_aside(keys[place])]
+    spare = [place for place in spare if not headers.is_aside(spec, keys[place])]
     sentence = _SENTENCE if spec.first_format else _ANY_SENTENCE
     found = [p for p in spare if _TEXTUAL.search(keys[p]) or mostly(records, p, sentence.search)]
-    foreign = any(
-        headers.meaning(spec, header[at]) != keys[at] for at in roles.values() if keys[at]
-    )
+    foreign = not spec.first_format and any(in_english(keys[p]) != keys[p] for p in roles.values())
     if found or not foreign or roles.keys() & {"description", "effect"}:
         return found
     # Another language has more words for a row's text than are listed, so brief cells count too.
@@ -155,7 +151,8 @@ def _fit(record: Record, grid: Grid, width: int, roles: dict[str, int]) -> Recor
     if not grid.delimiter or not "".join(record.cells[width:]).strip():
         return record
     if grid.spaced and width - 1 in roles.values():
-        last = f"{grid.delimiter} ".join(filter(None, record.cells[width - 1 :]))
+        gap = "" if east_asian_width(grid.delimiter) in ("F", "W", "H") else " "
+        last = (grid.delimiter + gap).join(filter(None, record.cells[width - 1 :]))
         return Record(record.line, [*record.cells[: width - 1], last])
     record = _rejoin(record, grid, width)
     if "".join(record.cells[width:]).strip():

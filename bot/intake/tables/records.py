@@ -9,6 +9,7 @@ from bot.core.errors import Refusal
 from bot.core.tables import TableSpec
 from bot.core.tables.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT, TOO_MANY_ROWS
 from bot.core.tables.places import Place, on_line
+from bot.core.text.keyboards import COMMAS
 from bot.intake.tables.columns import SAMPLE, is_number
 from bot.intake.tables.formats.markdown import RULE, piped_cells, plain
 from bot.intake.tables.headers import PREAMBLE, find_header
@@ -16,6 +17,8 @@ from bot.intake.tables.lines import Record, split_lines
 from bot.intake.tables.numbering import numbered, unbullet
 
 _DELIMITERS = "\t;,|"
+# Prose has no space after these either, so only a header or a needed column makes one a delimiter.
+_OTHER_DELIMITERS = [mark for mark in f"{COMMAS}｜" if not mark.isascii()]
 # The reader refuses text that holds this, so it splits nothing.
 _NO_DELIMITER = "\0"
 _LONGEST_LINE = 100_000
@@ -67,7 +70,8 @@ def split_table(spec: TableSpec, text: str) -> Grid:
         piped = (at for at in filled if not RULE.fullmatch(lines[at]))
         return Grid(limited(Record(at + 1, piped_cells(lines[at], dice)) for at in piped))
     after = [line.partition(delimiter)[2] for line in sample if delimiter in line]
-    spaced = sum(rest.startswith(" ") for rest in after) * 2 > len(after)
+    # A full-width mark has its space built in.
+    spaced = sum(rest.startswith(" ") for rest in after) * 2 > len(after) or not delimiter.isascii()
     records = limited(_delimited(lines, delimiter, spaced))
     return Grid(records, delimiter.strip(), spaced)
 
@@ -83,7 +87,8 @@ def _without_markers(lines: list[str], filled: Sequence[int]) -> list[str]:
 
 def _choose_delimiter(spec: TableSpec, sample: Sequence[str]) -> str | None:
     """Go by a header, then by what follows the numbers, then by the punctuation."""
-    splits = {mark: _trial(sample, mark) for mark in _DELIMITERS}
+    others = [m for m in _OTHER_DELIMITERS if not spec.first_format and m in "".join(sample)]
+    splits = {mark: _trial(sample, mark) for mark in (*_DELIMITERS, *others)}
     headers = {m: find_header(spec, [Record(0, cells) for cells in splits[m]]) for m in splits}
     widths = {mark: sum(len(cells) - 1 for cells in rows) for mark, rows in splits.items()}
     # A full header on the first line, as in an export, outweighs anything below it.
@@ -92,7 +97,7 @@ def _choose_delimiter(spec: TableSpec, sample: Sequence[str]) -> str | None:
         return best
     if sum(line.lstrip().startswith("|") for line in sample) * 2 > len(sample):
         return "|"
-    led = {mark: sum(map(_led_by_number, rows)) for mark, rows in splits.items()}
+    led = {mark: sum(map(_led_by_number, splits[mark])) for mark in _DELIMITERS}
     best = max(led, key=led.__getitem__)
     listed = sum(1 for line in sample if numbered(line) or unbullet(line) != line)
     if led[best] and led[best] * 2 >= listed and led[best] * 4 >= len(splits[best]):
@@ -102,7 +107,8 @@ def _choose_delimiter(spec: TableSpec, sample: Sequence[str]) -> str | None:
         return None
     votes = {mark: _votes(rows, mark, needs_columns) for mark, rows in splits.items()}
     sizes = {mark: {len(cells) for cells in rows} - {0, 1} for mark, rows in splits.items()}
-    best = max(votes, key=lambda m: (votes[m], len(sizes[m]) == 1, max(sizes[m], default=0)))
+    shapes = {mark: (len(found) == 1, max(found, default=0)) for mark, found in sizes.items()}
+    best = max(votes, key=lambda mark: (votes[mark], mark in _DELIMITERS, shapes[mark]))
     return best if votes[best] > 0 else None
 
 
@@ -128,6 +134,8 @@ def _votes(rows: Sequence[Sequence[str]], mark: str, needs_columns: bool) -> int
         return len(split) if len(split) * 2 > len(rows) else 0
     if needs_columns:
         return len(split)
+    if mark in _OTHER_DELIMITERS:
+        return 0
     tight = sum(1 for cells in split if any(not re.match(r" |\d{3}\b", c) for c in cells[1:]))
     return tight if tight * 2 >= len(split) else 0
 

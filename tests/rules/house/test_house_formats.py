@@ -98,6 +98,7 @@ def test_a_preset_whose_rows_act_gives_its_format(key):
         (["Gills", "1、2 tails"], ["Gills", "1、2 tails"]),
         (["・苔", "・爪"], ["・苔", "・爪"]),
         (["名称,描述", "苔,顎"], ["名称", "苔"]),
+        (["名称，描述", "苔，顎"], ["名称，描述", "苔，顎"]),
         (["W6 Mutations", "Gills"], ["W6 Mutations", "Gills"]),
         (["name,T1", "Gills,x", "Tail,y"], ["Gills", "Tail"]),
         (["1D20表", "1-10 苔", "11-18 爪"], ["苔", "爪"]),

@@ -12,7 +12,7 @@ from bot.core.tables.acting import COLUMNS
 from bot.core.tables.checks import check_texts, check_whole
 from bot.core.tables.circles import refuse_circle
 from bot.core.tables.dice import Die
-from bot.core.tables.faces import RANGE_SIGNS, read_faces
+from bot.core.tables.faces import BEFORE_OTHER_SIGN, RANGE_SIGNS, read_faces
 from bot.core.tables.limits import MAX_NAME, MAX_TEXT
 from bot.core.tables.places import Place, RowRefusal, on_line
 from bot.core.text import clean, fold, listing, quote
@@ -40,9 +40,6 @@ _ONLY_FACES = re.compile(
     r"(?=.*\d)(?:[-\d ,+<>=≤≥]|to|or|and|up|less|lower|under|below|more|higher|over|above)+"
 )
 # In format 1, a cell such as `1〜3` or `1 bis 3` is text. A character put here keeps it so.
-_LATER_RANGE = re.compile(
-    r"(?i)\d ?(?=[〜〰∼ーｰ至到、。]|以[上下]|から|(?:bis|till?|tot|[aà]|do|до) ?\d)"
-)
 _WEDGE = "\uf8fe"
 _ROW = "a row, such as `- Gills` or `- 1-3: Gills`"
 
@@ -137,7 +134,9 @@ def _block(spec: TableSpec, text: Text) -> _Read:
         )
     # Blank lines in front make the reader's line numbers the file's.
     block = "\n" * text.line + text.value
-    reading = read_upload(spec, block if spec.acts else _LATER_RANGE.sub(rf"\g<0>{_WEDGE}", block))
+    if spec.first_format:
+        block = BEFORE_OTHER_SIGN.sub(rf"\g<0>{_WEDGE}", block)
+    reading = read_upload(spec, block)
     NOTES.get([]).extend(reading.notes)
     if reading.choices:
         ways = listing(map(quote, reading.choices))
