@@ -13,6 +13,7 @@ from bot.intake.dice.dialects import translate
 from bot.intake.dice.reader import read_dice
 from bot.intake.times import parse_dawn
 from bot.rules.genesys.narrative.notation import parse_pool
+from bot.rules.house.adopting import accept
 from bot.rules.house.file.reader import read_file
 from bot.rules.house.typed_numbers import read_inputs, read_numbers
 from bot.rules.pathfinder.metamagic import parse_feats
@@ -76,9 +77,37 @@ def test_a_formula_takes_counted_dice_and_keeps_its_names():
         read_formula("4d6k3")
 
 
-def test_an_inputs_default_may_have_another_letter():
-    file = read_file("name: A\ninputs: {missed: 1W6}\ncast: [gain: missed]\n").file
+@pytest.mark.parametrize("die", ["1W6", "W6", "к6"])
+def test_an_inputs_default_may_have_another_letter(die):
+    file = read_file(f"name: A\ninputs: {{missed: {die}}}\ncast: [gain: missed]\n").file
     assert file.inputs["missed"].formula.tree == read_formula("1d6").tree
+
+
+HOUSE = """name: Der W6
+stats: {{t1: 2}}
+dials:
+  cost: {0}6 + t1  # W6
+cast:
+  - {{roll: "{0}20 + cost", as: wurf}}
+  - say: Ein W20
+  - if: wurf > {0}100 and not has(K9 bite)
+    then:
+      - gain: >
+          1 +
+          {0}4
+"""
+
+
+@pytest.mark.parametrize("letter", "WwTkкдＷ")
+def test_a_files_die_needs_no_count_unless_the_file_has_that_name(letter):
+    accepted = accept(HOUSE.format(letter), ())
+    assert accepted.text == HOUSE.format("d")
+    assert f"“{fold(letter)}20”, so I took it for `d20`" in " ".join(accepted.notes)
+
+
+def test_a_lone_die_is_refused_where_no_die_may_stand():
+    with pytest.raises(Refusal, match="dice"):
+        accept("name: A\nstart: W6\ncast: [gain: 1]\n", ())
 
 
 def test_stats_and_inputs_are_read_from_any_keyboard():

@@ -5,7 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.core.tables import Row
-from bot.core.text import count, escape, listing
+from bot.core.text import count, escape, listing, quote
+from bot.core.text.keyboards import with_lone_d
 from bot.rules.house.checks import check_new
 from bot.rules.house.doubts import doubts, names_in_use
 from bot.rules.house.file import fields
@@ -15,7 +16,12 @@ from bot.rules.house.file.joining import joined, new_rows
 from bot.rules.house.file.mending import Trial, with_cures
 from bot.rules.house.file.outline import Keys, outline
 from bot.rules.house.file.reader import read_file, text_of
-from bot.rules.house.file.rewriting import take_out_rows, with_tables, without_tables
+from bot.rules.house.file.rewriting import (
+    take_out_rows,
+    with_dice,
+    with_tables,
+    without_tables,
+)
 from bot.rules.house.file.rows import FIRST_FORMAT, LATEST_FORMAT, loose_rows
 from bot.rules.house.file.strays import strays
 from bot.rules.house.interpreter.values import Values, missing_stats
@@ -74,6 +80,7 @@ def _accept(written: str, settings: Collection[str], tables_of: str, stored: boo
     whole = with_tables(text, tables_of, tables) if tables_of else text
     try:
         whole = text_of(formatted(whole))
+        whole = whole if stored else _with_d(whole, notes)
         rules = system_of(whole, ()).rules
         check_new(rules, settings)
     except Fault as fault:
@@ -83,6 +90,18 @@ def _accept(written: str, settings: Collection[str], tables_of: str, stored: boo
     # Neither a slipped key nor a table that the form kept is something that the author named.
     notes += dict.fromkeys(doubts(rules, {*earlier, *(stray.name for stray in slipped)}))
     return Accepted(whole, notes, added, [stray.line for stray in slipped])
+
+
+def _with_d(text: str, notes: list[str]) -> str:
+    """`W6` is a die or a name, and only the whole file can say which."""
+    file = read_file(text).file
+    rules = Rules(text, file, file.dials)
+    own = {name for _, name, _ in rules.own_names}
+    formulas = [*file.dials.values(), *rules.formulas()]
+    unknown = {name for written in formulas for name in written.formula.names} - own
+    dice = sorted(name for name in unknown if with_lone_d(name, ()) != name)
+    notes += (f"Nothing is named {quote(die)}, so I took it for `d{die[1:]}`." for die in dice)
+    return with_dice(text, formulas, dice)
 
 
 def _starts_afresh(text: str, earlier: str) -> bool:

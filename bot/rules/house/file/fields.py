@@ -15,7 +15,7 @@ from bot.core.text import NAME_LIMIT, TEXT_LIMIT, clean, fold, quote
 from bot.core.text.keyboards import with_plain_signs
 from bot.rules.house.file import slips
 from bot.rules.house.file.faults import LABEL_LENGTH, NAME_LENGTH, NAMES_LIMIT, Fault
-from bot.rules.house.file.outline import Items, Keys, Part, Text, is_blank
+from bot.rules.house.file.outline import Items, Keys, Part, Place, Text, is_blank
 
 T = TypeVar("T")
 # Gathers what a GM should be told of a file that is accepted, in Markdown.
@@ -31,6 +31,8 @@ class Written:
     line: int
     # The comment beside it.
     remark: str = ""
+    # Where it starts and ends, if it is a key's whole value.
+    span: tuple[Place, Place] | None = None
 
 
 class SpellName(Written):
@@ -127,12 +129,13 @@ def number(part: Part, wanted: str = "a whole number") -> int:
 
 def formula(part: Part) -> Written:
     text = scalar(part, "a formula, such as `10 + level`")
-    return _written(text.value, part.line, clean(text.comment.lstrip("#")))
+    remark = clean(text.comment.lstrip("#"))
+    return Written(_formula(text.value, part.line), part.line, remark, (part.start, part.end))
 
 
-def _written(text: str, line: int, remark: str = "") -> Written:
+def _formula(text: str, line: int) -> Formula:
     try:
-        return Written(read_formula(text), line, remark)
+        return read_formula(text)
     except BadFormula as fault:
         raise Fault(line, str(fault)) from None
 
@@ -146,9 +149,8 @@ def saying(part: Part) -> Saying:
 
 
 def _shown(text: str, line: int) -> Written:
-    written = _written(text, line)
-    is_spell = written.formula.tree == Term("name", (), "spell")
-    return SpellName(written.formula, line) if is_spell else written
+    shown = _formula(text, line)
+    return (SpellName if shown.tree == Term("name", (), "spell") else Written)(shown, line)
 
 
 def pairs(part: Part, example: str) -> Iterator[tuple[Text, Part]]:

@@ -11,7 +11,7 @@ from bot.core.formula import Formula
 from bot.core.formula.tree import walk
 from bot.core.tables import Table
 from bot.core.text import fold, quote, split_list
-from bot.core.text.keyboards import with_counted_d
+from bot.core.text.keyboards import with_counted_d, with_lone_d
 from bot.rules.house.file import fields
 from bot.rules.house.file.faults import NAMES_LIMIT, Fault
 from bot.rules.house.file.fields import F, Section, Sentence, Title, Written
@@ -70,6 +70,8 @@ def _stats(part: Part) -> dict[str, Number]:
 
 def _inputs(part: Part) -> dict[str, Written]:
     def default(given: Part) -> Written:
+        if isinstance(given, Text):
+            given = replace(given, value=with_lone_d(given.value, ()))
         typed = with_counted_d(fold(given.value)) if isinstance(given, Text) else ""
         if re.search(r"(?<![^\W\d])d[0-9%]", typed):
             written = fields.formula(given)

@@ -1,6 +1,7 @@
 """Changing a file's text in places, so that its comments and layout stay."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 
 import yaml
 
@@ -39,6 +40,19 @@ def with_dials(text: str, turned: Mapping[str, str]) -> str:
             after = "\n" if text[start:end].endswith("\n") else ""
             plain = formula[0].isalnum() and not {*",:#"} & {*formula}
             text = text[:start] + (formula if plain else quoted(formula)) + after + text[end:]
+    return text
+
+
+def with_dice(text: str, formulas: Iterable[fields.Written], dice: Collection[str]) -> str:
+    """Spell these folded words, such as `w6`, with a `d` in these formulas. Nothing moves."""
+
+    def respelt(word: re.Match[str]) -> str:
+        return f"d{word[0][1:]}" if fold(word[0]) in dice else word[0]
+
+    lines = text.split("\n")
+    for span in filter(None, (one.span for one in formulas if one.formula.names & {*dice})):
+        start, end = (_offset(lines, place) for place in span)
+        text = text[:start] + re.sub(r"\w+", respelt, text[start:end]) + text[end:]
     return text
 
 
