@@ -93,10 +93,23 @@ def spell_key(name: str) -> str:
     return " ".join(filter(None, (part.strip() for part in reversed(fold(name).split(",")))))
 
 
+class _Naming(str):
+    markdown: str
+
+
+def naming(before: str, command: str, after: str = "") -> str:
+    """Plain words that name a command. `escape` writes it as code, and so it becomes a mention."""
+    words = _Naming(before + command + after)
+    words.markdown = f"{escape(before)}`{command}`{escape(after)}"
+    return words
+
+
 def escape(text: str) -> str:
     """Make text show as typed: it cannot format a reply, link or mention."""
     if text.isalnum():
         return text
+    if isinstance(text, _Naming):
+        return text.markdown
     # A template would be looked up at every call, though most text has no match.
     text = _MARKDOWN.sub(lambda sign: f"\\{sign[0]}", text)
     text = _LIST_NUMBER.sub(lambda number: f"{number[1]}\\. ", text)

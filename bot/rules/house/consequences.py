@@ -10,7 +10,7 @@ from bot.core.formula.tree import NUMBER_LIMIT, Node, PastLimit, Term
 from bot.core.scene import Scene
 from bot.core.sheet import SCORE_LIMIT
 from bot.core.system import Threshold
-from bot.core.text import clip, listing, minus
+from bot.core.text import clip, listing, minus, naming
 from bot.core.world import World
 from bot.rules.house.events import FigureMoved
 from bot.rules.house.file.steps.words import title
@@ -22,7 +22,7 @@ from bot.rules.house.spell_counts import listed
 END = "the point of no return"
 # How many multiples of an `every` are listed below a sheet's score.
 _MULTIPLES_LISTED = 40
-_SEE = "see /rules"
+_SEE = naming("see ", "/rules")
 _FLIPPED = {"<=": ">=", "<": ">", "==": "=="}
 
 
@@ -109,8 +109,9 @@ def effects(rules: Rules, sheet: HouseSheet, world: World) -> list[str]:
 
 
 def due(rules: Rules, sheet: HouseSheet, world: World) -> list[str]:
-    missing = missing_stats(rules, sheet)
-    return [f"waits for /house edit to give {listing(missing, 'and')}"] if missing else []
+    if not (missing := missing_stats(rules, sheet)):
+        return []
+    return [naming("waits for ", "/house edit", f" to give {listing(missing, 'and')}")]
 
 
 def thresholds(rules: Rules, sheet: HouseSheet, world: World) -> list[Threshold]:
@@ -163,10 +164,11 @@ def cures(
 def all_cures(rules: Rules) -> list[Cure]:
     named, found = rules.file.cures, []
     for name in filter(partial(_only_cures, rules), rules.file.actions) if named is None else named:
-        needs = ["spell"] if name in rules.spelled else ["level"] if name in rules.levelled else []
-        terms = [rules.in_brief(rules.file.actions[name]) or _SEE]
-        terms += [f"/house do takes its {option}" for option in needs]
-        found.append(Cure("do", title(name), "; ".join(terms), {"action": name}, not needs))
+        need = "spell" if name in rules.spelled else "level" if name in rules.levelled else ""
+        brief = rules.in_brief(rules.file.actions[name])
+        takes = naming(brief and f"{brief}; ", "/house do", f" takes its {need}")
+        terms = takes if need else brief or _SEE
+        found.append(Cure("do", title(name), terms, {"action": name}, not need))
     return found
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.core.rulebook import Passage, Topic, house_rule, ruling, stand_in
 from bot.core.sheet import SCORE_LIMIT
-from bot.core.text import clip, escape, listing, minus
+from bot.core.text import clip, escape, listing, minus, naming
 from bot.core.world import World
 from bot.rules.house.file.model import Threshold
 from bot.rules.house.file.steps.step import Step
@@ -36,7 +36,7 @@ def rulebook(rules: Rules, world: World) -> list[Topic]:
         _topic("thresholds", "Thresholds", *(_threshold(rules, t) for t in file.thresholds)),
         _topic("limits", "Limits", *([sentence] for sentence in _limits(rules))),
         _program(rules, "dawn", "At dawn", file.dawn),
-        _topic("actions", "Actions, with /house do", *actions),
+        _topic("actions", naming("Actions, with ", "/house do"), *actions),
         _topic("routines", "Routines", *routines),
         _topic("sheet", "Sheets", *([sentence] for sentence in _sheet(rules))),
         _dials(rules),

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from bot.core.effects import Effect
 from bot.core.system import Threshold
-from bot.core.text import signed
+from bot.core.text import naming, signed
 from bot.core.world import World
 from bot.rules.pathfinder import dials
 from bot.rules.pathfinder.pollution import find_area
@@ -70,7 +70,7 @@ def figures(sheet: PathfinderSheet, world: World) -> dict[str, str]:
     if sheet.fortitude is not None:
         shown["Fortitude"] = signed(sheet.fortitude)
     elif world.on("pollution"):
-        shown["Fortitude"] = "+0 (not set: add it with /pathfinder edit)"
+        shown["Fortitude"] = naming("+0 (not set: add it with ", "/pathfinder edit", ")")
     if sheet.con is not None:
         left = max(0, sheet.con - sheet.con_damage)
         shown["Con"] = f"{left} of {sheet.con}" if sheet.con_damage else str(sheet.con)

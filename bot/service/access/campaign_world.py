@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.core.system import System
+from bot.core.text import naming
 from bot.core.world import RULES, Section, Setting, World
 from bot.intake.tables.bundled import bundled_tables
 from bot.rules import SYSTEMS
@@ -17,11 +18,13 @@ from bot.store import rule_files
 from bot.store.records import Campaign
 
 CHOSEN_SETTINGS = (
-    Setting("clock", ("daily", "gm"), "A dawn every real day, or only by /gm advance"),
+    Setting("clock", ("daily", "gm"), naming("A dawn every real day, or only by ", "/gm advance")),
     Setting("dice", ("either", "bot", "ask"), "Who rolls: anyone, only the bot, or ask each time"),
     Setting("report", ("rolls", "events", "off"), "Which dawns get a digest"),
     Setting("feed", ("all", "events"), "Whether the GMs' feed gets quiet rolls too"),
-    Setting("take_backs", ("gm", "players"), "Who may use /character reroll and undo"),
+    Setting(
+        "take_backs", ("gm", "players"), naming("Who may use ", "/character reroll", " and undo")
+    ),
 )
 # These take typed values. The one given is the default.
 TYPED_SETTINGS = (

@@ -22,12 +22,13 @@ _PLAYING = (
     "`/cast` a spell. `/odds` and `/forecast` show the price first.",
     "`/sheet`, `/party` and `/history` show where things stand, and `/rules` why.",
     "Rolled real dice? Add `dice:` with the faces. `secret:` keeps a roll from other players.",
-    "`/character` switches, renames and retires. `/privacy` exports or erases your data.",
+    "`/character use`, `/character rename` and `/character retire` manage your characters.",
+    "`/privacy export` gives you your data, and `/privacy delete` erases it.",
 )
 _RUNNING = (
     "`/gm undo` and `/gm amend` mend mistakes. `/gm set` and `/gm adjust` change a score.",
     "`/gm advance` passes days. `/gm inbox` holds secrets and decisions.",
-    "`/campaign settings` has the optional rules and the clock, and `/table` the tables.",
+    "`/campaign settings` has the optional rules and the clock, and `/table show` the tables.",
 )
 _AT_THE_TABLE = {
     "dice": {
@@ -82,7 +83,7 @@ def rules_reply(view: RulesView, page: int = 0, *, private: bool = False) -> Rep
         lines = [*topic_lines(topic, view.world), f"\n{key_to([topic])}"]
         title = f"{system.title}: {topic.title}"
     else:
-        lines = [f"- **{t.title}.** {t.gist}" for t in view.topics if in_use(t, view.world)]
+        lines = [f"- **{escape(t.title)}.** {t.gist}" for t in view.topics if in_use(t, view.world)]
         if off := [t.title for t in view.topics if not in_use(t, view.world)]:
             lines.append(f"\nNot in use: {listing(off, 'and')}.")
         lines += ["\n__At this table__", *table_lines(view.world)]
