@@ -5,9 +5,11 @@ import re
 import runpy
 from datetime import date
 from fractions import Fraction
+from types import MappingProxyType
 
 import pytest
 from markdown_it.ruler import Ruler
+from mdurl import _decode, _encode
 
 from bot.core.tables import TableSpec
 from bot.core.tables.writer import write_table
@@ -249,9 +251,14 @@ def test_an_effect_may_have_its_text_beside_it():
 
 def test_no_parser_is_left_for_the_first_thread_to_finish(monkeypatch):
     """A second thread would read with half the rules, and crash or lose the markup."""
+    escapes = {_encode: "encode_cache", _decode: "decode_cache"}
+    for module, name in escapes.items():
+        monkeypatch.setattr(module, name, {})
     fresh = runpy.run_path(markdown.__file__) | runpy.run_path(pages.__file__)
+    for module, name in escapes.items():
+        monkeypatch.setattr(module, name, MappingProxyType(getattr(module, name)))
     monkeypatch.setattr(Ruler, "__compile__", lambda _: pytest.fail("Its rules were not listed"))
-    assert fresh["plain"]("**Gills** and *fins*") == "Gills and fins"
+    assert fresh["plain"]("**Gills**, [fins](é), <ab:c>") == "Gills, fins, ab:c"
     assert fresh["longest_table"](["|d2|Mark|", "|-|-|", "|1|Gills|"], True)[3][:2] == [
         "1",
         "Gills",

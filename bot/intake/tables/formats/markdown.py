@@ -10,8 +10,11 @@ from bot.intake.tables.formats.markup import marked
 
 
 def _shared(parser: MarkdownIt) -> MarkdownIt:
-    """A parser lists its rules at its first use, and a second thread could find only some."""
-    parser.parse("a")
+    """Its first use lists its rules, and its first link fills the tables that escape addresses.
+
+    A second thread could find those half made, so both are done before there is one.
+    """
+    parser.parse("<a1:b>")
     return parser
 
 
