@@ -6,7 +6,8 @@ from typing import Any
 from discord import Interaction, InteractionType
 
 from bot.cogs.handler import Handler
-from bot.cogs.respond import Fate
+from bot.cogs.respond import Fate, ask
+from bot.ui.handing_back import filled_in
 
 
 class Click:
@@ -21,6 +22,7 @@ class Click:
         self.do = partial(handler.do, interaction, campaign_id=self.campaign_id)
         self.request = partial(handler.request, interaction, campaign_id=self.campaign_id)
         self.open_form = partial(handler.open_form, interaction, campaign_id=self.campaign_id)
+        self.ask = partial(ask, interaction)
         self.say = partial(handler.say, interaction)
         self.turn = partial(self.show, fate=Fate.TURNED)
 
@@ -42,8 +44,7 @@ class Click:
     @property
     def filled(self) -> dict[str, str]:
         """The text of each of a form's fields, by its id."""
-        boxes = (row["component"] for row in self.data["components"])
-        return {box["custom_id"]: str(box["value"]) for box in boxes}
+        return filled_in(self.interaction)
 
     @property
     def chosen(self) -> list[str]:

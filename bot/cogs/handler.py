@@ -12,7 +12,7 @@ from bot.cogs import remedies
 from bot.cogs.channel_view import is_private_here, lacks_bot
 from bot.cogs.direct import direct_caller
 from bot.cogs.lateness import Lateness
-from bot.cogs.respond import Fate, add_aside, respond
+from bot.cogs.respond import Fate, add_aside, ask, respond
 from bot.core.errors import Refusal
 from bot.core.options import tidy
 from bot.core.text import clean
@@ -180,7 +180,7 @@ class Handler:
             await interaction.response.send_message(**found.arguments(), ephemeral=True)
             await self.bring_whispers(interaction)
         elif found:
-            await interaction.response.send_modal(found)
+            await ask(interaction, found)
             # A form can be closed unsent.
             await remedies.put_back(self.database, interaction)
         elif otherwise:

@@ -22,6 +22,7 @@ from bot.service.access.seat import About
 from bot.service.manage import characters, house_rules
 from bot.service.results import Report
 from bot.store.engine import Database
+from bot.ui.handing_back import handed_back
 from bot.ui.manage import house
 from bot.ui.outcomes import download_reply
 from bot.ui.reply import Reply
@@ -104,8 +105,19 @@ def cog_for(handler: Handler, system: System[Any]) -> SystemCog:
 
 
 async def click_newcomer(click: Click, score: str, npc: str, hidden: str, who: str) -> None:
-    name = house.named_in(click.data["components"][0]["component"]["custom_id"])
-    given = {"name": name, "stats": click.typed, "score": int(score) if score else None}
+    async def form(caller: Caller) -> discord.ui.Modal:
+        wanted = await house_rules.stats_wanted(click.handler.database, caller)
+        name = house.named_in(handed_back(click.interaction))
+        return house.stats_form(wanted, name, click.verb, click.parts)
+
+    if not click.submitted:
+        await click.open_form(form)
+        return
+    given: Given = {
+        "name": house.named_in(click.filled),
+        "stats": click.typed,
+        "score": int(score) if score else None,
+    }
     given |= {"npc": bool(int(npc)), "hidden": bool(int(hidden))}
     user_id, guild = int(who), click.interaction.guild
 
@@ -141,17 +153,7 @@ async def click_preset(click: Click) -> None:
 
 
 async def click_house(click: Click) -> None:
-    text = click.typed
-
-    async def read(database: Database, caller: Caller) -> Report | Reply:
-        try:
-            return await house_rules.upload(database, caller, text)
-        except Refusal as refusal:
-            return house.handed_back(refusal, click.campaign_id, text)
-
-    await click.do(read)
-
-
-async def click_mend(click: Click) -> None:
-    text = house.text_handed_back(click.interaction.message)
-    await click.interaction.response.send_modal(house.rules_form(click.campaign_id or 0, text))
+    if click.submitted:
+        await click.do(house_rules.upload, click.typed)
+    else:
+        await click.ask(house.rules_form(click.campaign_id or 0, ""))

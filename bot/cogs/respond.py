@@ -12,6 +12,7 @@ import discord
 from bot.service import progress
 from bot.ui.answered import answered, as_new, asks_nothing_else
 from bot.ui.failures import SEND_ERRORS, explain, named
+from bot.ui.handing_back import filled_in, hand_back, refilled
 from bot.ui.reply import Reply, note
 
 log = logging.getLogger(__name__)
@@ -56,6 +57,8 @@ async def respond(
         reply = replace(explain(error), refused=True)
     if reply.refused and fate is not Fate.RESET:
         fate = Fate.KEPT
+    if reply.refused:
+        hand_back(reply, interaction.custom_id or "", filled_in(interaction))
     try:
         message_id = await _send(interaction, reply, fate)
     except Exception as error:  # noqa: BLE001 - `explain` is the handler
@@ -69,6 +72,10 @@ async def respond(
     if reply.aside:
         await add_aside(interaction, reply.aside)
     return None if reply.private else message_id
+
+
+async def ask(interaction: discord.Interaction, form: discord.ui.Modal) -> None:
+    await interaction.response.send_modal(refilled(form, interaction))
 
 
 async def redraw(interaction: discord.Interaction, reply: Reply) -> None:

@@ -161,7 +161,7 @@ async def click_act(click: Click, key: str, system: str, name: str, *asks: str) 
         asking = form(fit(action.summary, TITLE_LIMIT), click.data["custom_id"], *first)
         for box in rest:
             add_box(asking, *box)
-        await click.interaction.response.send_modal(asking)
+        await click.ask(asking)
         return
     options = from_form(action.options, click.filled) if asks else {}
     request = Act(action=name, system=system, key=key, options=options)

@@ -134,11 +134,11 @@ def _paste_form(verb: str, campaign_id: int, table: str) -> discord.ui.Modal:
 
 
 async def click_paste(click: Click, *name: str) -> None:
-    await click.show(change_reply, tables.upload, ":".join(name), click.typed)
-
-
-async def click_merge(click: Click, *name: str) -> None:
-    await click.show(change_reply, tables.upload, ":".join(name), click.typed, True)
+    table, merge = ":".join(name), click.verb == "merge"
+    if click.submitted:
+        await click.show(change_reply, tables.upload, table, click.typed, merge)
+    else:
+        await click.ask(_paste_form(click.verb, click.campaign_id or 0, table))
 
 
 async def click_retable(click: Click, tag: str, code: str, place: str) -> None:

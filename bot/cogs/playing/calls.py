@@ -21,10 +21,10 @@ async def click_faces(click: Click, code: str) -> None:
         name = await called_rolls.who_rolls(click.handler.database, caller, code)
         return dice_form(click.data["custom_id"], f"For {name}")
 
-    if click.interaction.type is discord.InteractionType.modal_submit:
+    if click.submitted:
         await click.request(AnswerCall(call=code, faces=click.typed))
     else:
-        await click.handler.open_form(click.interaction, form, campaign_id=click.campaign_id)
+        await click.open_form(form)
 
 
 async def click_rest(click: Click, code: str) -> None:

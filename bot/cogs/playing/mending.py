@@ -23,7 +23,7 @@ async def click_amend(click: Click, code: str, several: str) -> None:
     """The form has the button's own id, so its answer comes back here."""
     if not click.submitted:
         asking = amend_form(click.data["custom_id"], of_several=several == "1")
-        await click.interaction.response.send_modal(asking)
+        await click.ask(asking)
         return
 
     async def amend(database: Database, caller: Caller) -> Outcome:

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import discord
-
 from bot.cogs.clicks import Click
 from bot.cogs.remedies import Line, Tap, run_again
 from bot.cogs.respond import Fate
@@ -32,7 +30,7 @@ async def click_find(click: Click, code: str) -> None:
         await click.turn(partial(outcome_reply, sought=click.typed), inbox.review, code)
         return
     asking = form("Find a row", click.data["custom_id"], "name", "Part of its name", max_length=100)
-    await click.interaction.response.send_modal(asking)
+    await click.ask(asking)
 
 
 async def click_cancel(click: Click, code: str) -> None:
@@ -45,10 +43,10 @@ async def click_odds(click: Click, code: str) -> None:
 
 async def click_enter(click: Click, code: str, choice: str) -> None:
     """The form has the button's own id, so its answer comes back here."""
-    if click.interaction.type is discord.InteractionType.modal_submit:
+    if click.submitted:
         await click.do(dispatch.answer, code, int(choice), click.typed, fate=Fate.SPENT)
         return
-    await click.interaction.response.send_modal(dice_form(click.data["custom_id"]))
+    await click.ask(dice_form(click.data["custom_id"]))
 
 
 async def click_decide(click: Click, key: str, tag: str, choice: str, secret: str) -> None:

@@ -1,21 +1,20 @@
 """The menu of presets, and the forms of a house campaign."""
 
+from collections.abc import Mapping, Sequence
+
 import discord
 
-from bot.core.errors import Refusal
 from bot.core.text import listing, size
 from bot.rules.house.library import PRESETS
 from bot.rules.house.system import KEY
 from bot.service.manage.house_rules import Editable, StatsWanted
 from bot.store.records import Campaign, Character
-from bot.ui.buttons import button, form
+from bot.ui.buttons import form
 from bot.ui.outcomes import download_reply
-from bot.ui.reply import COLOUR, Item, Reply, Upload, fit, note
+from bot.ui.reply import Item, Reply, fit
 
 FORM_LIMIT = 4000
-_EMBED_LIMIT = 4096
 _LONG = discord.TextStyle.paragraph
-_FENCE = "```"
 # A form's id has no room for a character's name, so the name goes in the id of its field.
 _FOR = "for:"
 
@@ -51,24 +50,9 @@ def form_or_file(found: Editable) -> discord.ui.Modal | Reply:
     return reply
 
 
-def handed_back(refusal: Refusal, campaign_id: int | None, text: str) -> Reply:
-    """Discord forgets a form's text once it is sent, so a refusal keeps it for **Edit again**."""
-    reply = note(str(refusal))
-    block = f"{_FENCE}\n{text.replace('`', '`' + chr(0x200B))}\n{_FENCE}"
-    if size(block) > _EMBED_LIMIT:
-        reply.files.append(Upload("rules.yaml", text.encode(errors="replace")))
-        return reply
-    reply.embed = discord.Embed(description=block, colour=COLOUR)
-    reply.rows = [[button("Edit again", "mend", campaign_id or 0)]]
-    return reply
-
-
-def text_handed_back(message: discord.Message | None) -> str:
-    block = (message.embeds[0].description if message and message.embeds else None) or ""
-    return block.removeprefix(f"{_FENCE}\n").removesuffix(f"\n{_FENCE}").replace("`\u200b", "`")
-
-
-def stats_form(wanted: StatsWanted, name: str, verb: str, others: list[object]) -> discord.ui.Modal:
+def stats_form(
+    wanted: StatsWanted, name: str, verb: str, others: Sequence[object]
+) -> discord.ui.Modal:
     """`others` are the rest of the command's options, for the form's id."""
     asked = [stat for stat, value in wanted.stats.items() if value is None]
     return form(
@@ -76,7 +60,7 @@ def stats_form(wanted: StatsWanted, name: str, verb: str, others: list[object]) 
         ":".join(map(str, [verb, wanted.campaign_id, *others])),
         _FOR + name,
         "A whole number after each name",
-        f"Needed: {listing(asked, 'and')}",
+        f"Needed: {listing(asked, 'and')}" if asked else "",
         style=_LONG,
         default="\n".join(f"{stat}: {'' if n is None else n}" for stat, n in wanted.stats.items()),
     )
@@ -86,5 +70,6 @@ def lacking_form(wanted: StatsWanted, character: Character) -> discord.ui.Modal:
     return stats_form(wanted, character.name, "stats", [character.key])
 
 
-def named_in(field_id: str) -> str:
+def named_in(filled: Mapping[str, str]) -> str:
+    [field_id] = filled
     return field_id.removeprefix(_FOR)
