@@ -145,7 +145,7 @@ class Sheet(BaseModel):
         describe without naming them. `raw` is for fields that are handed over as they are, and
         takes those out too. A sheet with any other kind of secret extends this method.
         """
-        if not (raw or self.conditions or self.secret_spells):
+        if not (raw or self.secret_spells or any(held.secret for held in self.conditions)):
             return self
         kept: dict[str, tuple[Any, ...]] = {
             name: tuple(item for item in items if not getattr(item, "secret", False))

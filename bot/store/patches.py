@@ -67,7 +67,8 @@ def _differing(old: list[Any], new: list[Any]) -> tuple[Fields, Fields]:
     start = _shared_start(old, new)
     end = _shared_start(old[start:][::-1], new[start:][::-1])
     gone, come = (dict(enumerate(items[start : len(items) - end], start)) for items in (old, new))
-    if gone and come:
+    # One item in place of one has been compared already.
+    if gone and come and len(gone) + len(come) > 2:
         was, now = ([json.dumps(i, sort_keys=True) for i in side.values()] for side in (gone, come))
         for a, b, size in SequenceMatcher(None, was, now, autojunk=False).get_matching_blocks():
             for step in range(start, start + size):

@@ -1,7 +1,7 @@
 """Throwing a formula's dice, and showing the arithmetic."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
@@ -89,6 +89,8 @@ class DiceFormula(Roll[R]):
     name: str
     dice: Node
     bonuses: Bonuses = ()
+    # The latest throw, which is recorded and then read.
+    _latest: list[Throw] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @property
     def bonus(self) -> int:
@@ -103,10 +105,14 @@ class DiceFormula(Roll[R]):
         return " + ".join(written(Term("d", term.args[:2])) for term in real)
 
     def throw(self, face: NextFace) -> Faces:
-        return throw(self.dice, face).faces
+        self._latest[:] = [thrown := throw(self.dice, face)]
+        return thrown.faces
 
     def again(self, faces: Faces) -> Throw:
         """The throw that gave these faces."""
+        for thrown in self._latest:
+            if thrown.faces is faces:
+                return thrown
         given = iter(faces)
         return throw(self.dice, lambda sides: next(given))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from bot.core.errors import Refusal
 from bot.core.formula import Formula, read_formula
@@ -73,8 +74,8 @@ def unrollable(text: str) -> list[str]:
 
 def plain_dice(*texts: str) -> list[str]:
     """The first few different dice that are not marked, as `/roll` takes them."""
-    unmarked = (with_d_among_words(_MARKED.sub(" … ", text)) for text in texts)
-    found = (dice for text in unmarked for dice in _PLAIN.findall(text))
+    unmarked = filter(may_have_dice, (_MARKED.sub(" … ", text) for text in texts))
+    found = (dice for text in unmarked for dice in _PLAIN.findall(with_d_among_words(text)))
     spelt = (dice.lower().replace(",", "").replace("x", "×").replace("−", "-") for dice in found)
     return list(dict.fromkeys(spelt))[:MOST_OFFERED]
 
@@ -88,8 +89,13 @@ def _has_die(inside: str) -> bool:
 
 
 def _rollable(marking: re.Match[str]) -> Formula | None:
+    return _fixed_dice(inside) if len(inside := _inside(marking)) <= _LONGEST else None
+
+
+@lru_cache(maxsize=1024)
+def _fixed_dice(inside: str) -> Formula | None:
     """Only fixed dice and arithmetic, so that rolling them can never be refused."""
-    if len(inside := _inside(marking)) > _LONGEST or not _has_die(inside):
+    if not _has_die(inside):
         return None
     try:
         dice = read_formula(with_d_among_words(inside))

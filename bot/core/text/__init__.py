@@ -38,6 +38,8 @@ _LIST_NUMBER = re.compile(r"^(\d+)\. ")
 _ACTIVE = re.compile(
     r"@(?=everyone|here|[!&]?\d)|<(?=[#/+]|[^\s<>]*[:@])|:(?=//)|(?i:discord(?:app)?(?=\.\w+/))"
 )
+# Each match of `_MARKDOWN`, `_LIST_NUMBER` and `_ACTIVE` needs one of these, which most text lacks.
+_MAY_FORMAT = re.compile(r"[\\*_~|`\[\]@</]|^[-+#>\d]")
 _UNSEEN = frozenset(("Cc", "Cf", "Mn", "Zs", "Zl", "Zp"))
 # Unicode calls these letters, symbols or unassigned, and they are drawn as nothing.
 _BLANK = re.compile(
@@ -106,7 +108,7 @@ def naming(before: str, command: str, after: str = "") -> str:
 
 def escape(text: str) -> str:
     """Make text show as typed: it cannot format a reply, link or mention."""
-    if text.isalnum():
+    if not _MAY_FORMAT.search(text):
         return text
     if isinstance(text, _Naming):
         return text.markdown

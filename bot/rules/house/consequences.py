@@ -1,12 +1,12 @@
 """What a sheet shows under house rules. A formula that cannot be worked out shows nothing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from bot.core.cures import Cure
 from bot.core.effects import Effect
-from bot.core.formula.tree import NUMBER_LIMIT, Node, PastLimit, Term
+from bot.core.formula.tree import NUMBER_LIMIT, PastLimit
 from bot.core.scene import Scene
 from bot.core.sheet import SCORE_LIMIT
 from bot.core.system import Threshold
@@ -15,40 +15,23 @@ from bot.core.world import World
 from bot.rules.house.events import FigureMoved
 from bot.rules.house.file.steps.words import title
 from bot.rules.house.interpreter.values import NoValueError, Values, missing_stats
-from bot.rules.house.rules import Rules
+from bot.rules.house.rules import SEE_RULES, Rules
 from bot.rules.house.sheet import HouseSheet, SpellCount
 from bot.rules.house.spell_counts import listed
 
 END = "the point of no return"
 # How many multiples of an `every` are listed below a sheet's score.
 _MULTIPLES_LISTED = 40
-_SEE = naming("see ", "/rules")
-_FLIPPED = {"<=": ">=", "<": ">", "==": "=="}
 
 
 def end_score(values: Values) -> int | None:
     """The score that brings the end, if that is written as plainly as `score >= limit`."""
-    end = values.rules.file.end
-    return _score_that_meets(values, end.formula.tree) if end else None
-
-
-def _score_that_meets(values: Values, end: Node) -> int | None:
-    rules, score = values.rules, Term("name", (), "score")
-    if isinstance(end, Term) and end.op == "or":
-        return _score_that_meets(values, end.args[0]) or _score_that_meets(values, end.args[1])
-    if not (isinstance(end, Term) and end.op == "compare" and len(end.args) == 2):
-        return None
-    (left, right), sign = end.args, end.name
-    if right == score:
-        left, right, sign = right, left, _FLIPPED.get(sign, "")
-    if left != score or sign not in (">=", ">", "==") or rules.end_moves_with_score:
-        return None
-    try:
-        limit = values.reduced(right)
-    except (NoValueError, PastLimit):
-        return None
-    at = limit + (sign == ">") if isinstance(limit, int) else 0
-    return at if 0 < at <= NUMBER_LIMIT else None
+    for formula, beyond in values.rules.end_limits:
+        with suppress(NoValueError, PastLimit):
+            limit = values.reduced(formula)
+            if isinstance(limit, int) and 0 < limit + beyond <= NUMBER_LIMIT:
+                return limit + beyond
+    return None
 
 
 def track(rules: Rules, sheet: HouseSheet) -> tuple[int, str]:
@@ -91,18 +74,20 @@ def _own_figures(values: Values) -> dict[str, int]:
 
 def tell_figures(rules: Rules, scene: Scene[HouseSheet], before: HouseSheet) -> None:
     """Tell each of the file's figures that has changed, unless a step has said just that."""
+    if not rules.file.figures:
+        return
     old, new = (_own_figures(Values(rules, sheet, scene.today)) for sheet in (before, scene.sheet))
     for label, after in new.items():
-        moved = FigureMoved(label, old.get(label, after), after)
-        told = (vars(event) for event, _ in scene.told if not event.unlisted)
-        if moved.before != after and vars(moved) not in told:
-            scene.tell(moved)
+        if old.get(label, after) != after:
+            moved = FigureMoved(label, old[label], after)
+            if vars(moved) not in (vars(event) for event, _ in scene.told if not event.unlisted):
+                scene.tell(moved)
 
 
 def effects(rules: Rules, sheet: HouseSheet, world: World) -> list[str]:
-    values, shown = Values(rules, sheet, world.day_for(sheet)), dict[str, None]()
+    shown: dict[str, None] = {}
     for threshold in (threshold for threshold in rules.file.thresholds if threshold.effect):
-        at = values.plain(threshold.score)
+        at = Values(rules, sheet, world.day_for(sheet)).plain(threshold.score)
         if at is not None and sheet.score >= at and (threshold.at or at > 0):
             shown[threshold.effect] = None
     return [Effect(words, words) for words in shown]
@@ -119,7 +104,9 @@ def thresholds(rules: Rules, sheet: HouseSheet, world: World) -> list[Threshold]
     for score, label in _rungs(values, sheet.score, _MULTIPLES_LISTED):
         labels[score].append(label)
     return [
-        Threshold(score, clip(", ".join(dict.fromkeys(filter(None, labels[score]))) or _SEE, 100))
+        Threshold(
+            score, clip(", ".join(dict.fromkeys(filter(None, labels[score]))) or SEE_RULES, 100)
+        )
         for score in sorted(labels)
     ]
 
@@ -151,29 +138,9 @@ def _rungs(values: Values, score: int, most: int) -> Iterator[tuple[int, str]]:
         yield cap, "the cap"
 
 
-def cures(
-    rules: Rules, offered: Callable[[], Sequence[Cure]], sheet: HouseSheet, world: World
-) -> list[Cure]:
-    """Those that the rules have `offered`, for a sheet with something to lose."""
+def cures(rules: Rules, sheet: HouseSheet, world: World) -> list[Cure]:
+    """Those of the rules, for a sheet with something to lose."""
     named = rules.file.cures
     held = sheet.score or sheet.pool or sheet.marks or sheet.conditions
     counted = (named and sheet.counters) or any(not one.secret for one in sheet.spell_counts)
-    return list(offered()) if (held or counted) and not missing_stats(rules, sheet) else []
-
-
-def all_cures(rules: Rules) -> list[Cure]:
-    named, found = rules.file.cures, []
-    for name in filter(partial(_only_cures, rules), rules.file.actions) if named is None else named:
-        need = "spell" if name in rules.spelled else "level" if name in rules.levelled else ""
-        brief = rules.in_brief(rules.file.actions[name])
-        takes = naming(brief and f"{brief}; ", "/house do", f" takes its {need}")
-        terms = takes if need else brief or _SEE
-        found.append(Cure("do", title(name), terms, {"action": name}, not need))
-    return found
-
-
-def _only_cures(rules: Rules, action: str) -> bool:
-    """Whether it can undo something, and adds nothing."""
-    mays = [step.may for step in rules.played(rules.file.actions[action])]
-    harms = any(may.gain or may.mark_from or may.give for may in mays)
-    return not harms and any(may.cure or may.sets for may in mays)
+    return list(rules.cures) if (held or counted) and not missing_stats(rules, sheet) else []

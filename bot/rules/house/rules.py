@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from bot.core.cures import Cure
 from bot.core.formula.tree import DICE, Node, Term, walk
-from bot.core.text import listing
+from bot.core.text import listing, naming
 from bot.rules.house.acting_rows import ActingRows, Leads, RowRoutines, leads_in
 from bot.rules.house.file.fields import Written
 from bot.rules.house.file.model import Number, RuleFile
@@ -13,8 +14,10 @@ from bot.rules.house.file.steps.step import Step, every_step
 from bot.rules.house.file.steps.words import Words, title
 
 BUILT_IN = ("level", "score", "pool", "marks", "day")
+SEE_RULES = naming("see ", "/rules")
 # A dawn that reaches its limit of work costs about this many ordinary ones: 4.6 ms against 0.05.
 _HEAVIEST = 100
+_SCORE = Term("name", (), "score")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,8 @@ class Rules:
 
     def with_leads(self, leads: Leads) -> "Rules":
         """These rules over a campaign's tables, which need not be the file's."""
+        if not self.file.routines:
+            return self
         found = self.acting.routines(leads)
         return self if dict(found) == self.row_routines else _with_row_routines(self, found)
 
@@ -131,6 +136,25 @@ class Rules:
     def spelled(self) -> frozenset[str]:
         """The actions that need a spell's name."""
         return self._actions_using(self.file.spell_counters)
+
+    @cached_property
+    def cures(self) -> tuple[Cure, ...]:
+        named = self.file.cures
+        names = filter(self._only_cures, self.file.actions) if named is None else named
+        return tuple(map(self._cure, names))
+
+    def _only_cures(self, action: str) -> bool:
+        """Whether it can undo something, and adds nothing."""
+        mays = [step.may for step in self.played(self.file.actions[action])]
+        harms = any(may.gain or may.mark_from or may.give for may in mays)
+        return not harms and any(may.cure or may.sets for may in mays)
+
+    def _cure(self, action: str) -> Cure:
+        need = "spell" if action in self.spelled else "level" if action in self.levelled else ""
+        brief = self.in_brief(self.file.actions[action])
+        takes = naming(brief and f"{brief}; ", "/house do", f" takes its {need}")
+        terms = takes if need else brief or SEE_RULES
+        return Cure("do", title(action), terms, {"action": action}, not need)
 
     @cached_property
     def switches(self) -> frozenset[Term]:
@@ -249,13 +273,25 @@ class Rules:
         return "day" in self.names(filter(None, [self.file.cap, self.file.end]))
 
     @cached_property
-    def end_moves_with_score(self) -> bool:
-        terms = self.terms(self.file.end) if self.file.end else ()
-        return terms.count(Term("name", (), "score")) > 1
+    def end_limits(self) -> tuple[tuple[Node, int], ...]:
+        """What `end` compares the score with, and how far beyond that the score must go."""
+        end = self.file.end
+        plain = end and self.terms(end).count(_SCORE) == 1
+        return tuple(_limits(end.formula.tree)) if end and plain else ()
 
     @cached_property
     def asked(self) -> tuple[str, ...]:
         return tuple(name for name, stat in self.file.stats.items() if stat.default is None)
+
+
+def _limits(end: Node) -> Iterator[tuple[Node, int]]:
+    match end:
+        case Term("or", parts):
+            yield from (limit for part in parts for limit in _limits(part))
+        case Term("compare", (left, right), ">=" | ">" | "==" as sign) if left == _SCORE:
+            yield right, int(sign == ">")
+        case Term("compare", (left, right), "<=" | "<" | "==" as sign) if right == _SCORE:
+            yield left, int(sign == "<")
 
 
 @lru_cache(maxsize=64)

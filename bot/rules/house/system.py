@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 from bot.core.dials import DEFAULT, Dial
@@ -22,7 +22,7 @@ from bot.rules.house.descent import descent, stand_ins
 from bot.rules.house.file.faults import Fault
 from bot.rules.house.file.fields import Written
 from bot.rules.house.file.reader import KEPT, read_file
-from bot.rules.house.library import file_in, text_in
+from bot.rules.house.library import text_in
 from bot.rules.house.rulebook import credit, rulebook
 from bot.rules.house.rules import Rules
 from bot.rules.house.sheet import LOST, MARK_NOUN, HouseSheet, stats_text
@@ -79,12 +79,12 @@ def _rules(text: str, turned: Mapping[str, str]) -> Rules:
 
 
 def vary(world: World) -> HouseSystem:
-    settings = ((name, world.state.get(Section.SETTING.key(name))) for name in file_in(world).dials)
-    text, turned = text_in(world), tuple((name, to) for name, to in settings if to)
+    reading, key = read_file(text_in(world)), Section.SETTING.key
+    turned = tuple((name, to) for name in reading.file.dials if (to := world.state.get(key(name))))
     try:
-        return system_of(text, turned)
+        return _system_for(reading.text, turned)
     except Fault:
-        return system_of(text, _fitting(text, turned))
+        return system_of(reading.text, _fitting(reading.text, turned))
 
 
 def _fitting(text: str, turned: Turned) -> Turned:
@@ -99,10 +99,13 @@ def _fitting(text: str, turned: Turned) -> Turned:
 def system_of(text: str, turned: Turned) -> HouseSystem:
     """Raises a Fault unless the file can be played."""
     # Its file is asked for too, so that the cache goes on counting it while a system holds it.
-    key = read_file(text).text, turned
-    system: HouseSystem | None = KEPT.get(key)
+    return _system_for(read_file(text).text, turned)
+
+
+def _system_for(text: str, turned: Turned) -> HouseSystem:
+    system: HouseSystem | None = KEPT.get(key := (text, turned))
     if system is None:
-        rules = _rules(key[0], dict(turned))
+        rules = _rules(text, dict(turned))
         size = _SYSTEM_BYTES + _TERM_BYTES * sum(map(rules.size, rules.formulas()))
         system = KEPT.add(key, _system(rules, turned), size)
     return system
@@ -149,7 +152,7 @@ def _system(rules: Rules, turned: Turned) -> HouseSystem:
         effects=partial(consequences.effects, rules),
         due=partial(consequences.due, rules),
         thresholds=partial(consequences.thresholds, rules),
-        cures=partial(consequences.cures, rules, cache(partial(consequences.all_cures, rules))),
+        cures=partial(consequences.cures, rules),
         marks_add_up=rules.acting.marks_add_up,
         row_kind=rules.acting.row_kind,
         descent=descent(rules),

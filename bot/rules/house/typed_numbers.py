@@ -30,7 +30,7 @@ def read_numbers(
 
 def read_inputs(typed: str, known: Collection[str]) -> dict[str, Node]:
     """Each is a number or dice."""
-    return _read(typed, known, "input", "with", (), f"(?:{_DICE}|{_NUMBER})")
+    return _read(typed, known, "input", "with", (), f"(?:{_DICE}|{_NUMBER})") if typed else {}
 
 
 def _read(

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -62,8 +63,9 @@ class Seat:
     # The characters and entries that the command's options name.
     mentions: list[Character | Entry] = field(default_factory=list)
 
-    @property
+    @cached_property
     def system(self) -> System[Any]:
+        """As the campaign played it when the seat was taken."""
         return SYSTEMS[self.campaign.system].variant(self.world)
 
     @property

@@ -166,10 +166,10 @@ class Reasons:
         return f"{minus(value)} ({name})" if what else f"the {name} of {minus(value)}"
 
     def _side(self, node: Node) -> str:
-        filled, value = self._filled(node), self._value(node)
+        filled = self._filled(node)
         text = clip(written(filled), _LENGTH)
-        is_sum = isinstance(filled, Term) and filled.op != "name"
-        return f"{text} = {minus(value)}" if is_sum and value is not None else text
+        value = self._value(node) if isinstance(filled, Term) and filled.op != "name" else None
+        return text if value is None else f"{text} = {minus(value)}"
 
     def _filled(self, node: Node) -> Node:
         """The formula with each name's value beside it, and only the case that was taken."""

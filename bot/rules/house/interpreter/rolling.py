@@ -70,7 +70,7 @@ class Roller:
 
     def spend(self, work: int, *texts: str) -> None:
         """Count work against the limit of one action or dawn."""
-        self._work += work + sum(map(len, texts)) // _TEXT
+        self._work += work + (sum(map(len, texts)) // _TEXT if texts else 0)
         if self._work > self._limit:
             raise PastLimit(f"That takes over {self._limit:,} steps, terms and dice, the limit.")
 
