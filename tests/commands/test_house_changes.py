@@ -1,5 +1,6 @@
 """What a change of house rules keeps: dials, tables' rows, and spells' levels."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -103,3 +104,28 @@ async def test_a_file_keeps_table_edits_unless_it_changes_that_table(moor):
     changed = await moor.gm("/house import", file=file(text.replace("Ink Veins", "Tar Veins")))
     assert "Tables put back: marks" in aside(changed)
     assert "Webbed Toes" not in await rows(moor)
+
+
+WOES = "cast: [mark: woes]\ntables:\n  woes:\n"
+WOES += "".join(f"    - {name} for [[1d4]] days\n" for name in ("Small", "Blue", "Mute"))
+
+
+@pytest.mark.parametrize("format_line", ["format: 1", ""])
+async def test_an_export_keeps_which_rows_dice_are_only_text(moor, format_line):
+    async def marks_given(channel=None):
+        for row in "123":
+            await moor.gm(f"/cast character:Una dice:'{row} 3'", channel)
+        return [mark["name"] for mark in (await moor.sheet("Una", channel))["mutations"]][-3:]
+
+    await moor.gm("/house import", file=file(WOES + "format: 1\n"))
+    await moor.ana("/house create name:Una")
+    await moor.gm("/table edit table:woes row:2 description:Quite.")
+    given = await marks_given()
+    assert given == ["Small for [[1d4]] days", "Blue for 3 (1d4) days", "Mute for [[1d4]] days"]
+    await moor.gm("/table edit table:woes row:1 remove:True")
+    await moor.gm("/gm undo")
+
+    # A file that was stored before 1.2.0 has no such line.
+    text = json.dumps(await moor.export()).replace("format: 1", format_line)
+    await moor.gm("/campaign import name:Copy", moor.annex, file=("c.json", text.encode()))
+    assert await marks_given(moor.annex) == given
