@@ -185,3 +185,13 @@ def test_the_search_for_a_cure_is_bounded(monkeypatch):
     monkeypatch.setattr(adopting, "_accept", lambda text, *a: read.append(text) or whole(text, *a))
     assert "Did you mean" in refusal_of(largest().replace("- gain: 2 if", "- gian: 2 if"))
     assert 1 < len(read) <= 1 + mending.WORK_LIMIT // (2 * SIZE_LIMIT)
+
+
+def test_two_cures_that_mean_the_same_are_offered_as_one():
+    text = named(
+        "cast:\n  - ask: Well?\n    choices:\n      Stay:\n      Go:\n"
+        "        if: score > 0\n          do:\n          - lose: 1\n"
+    )
+    with pytest.raises(Fault) as refused:
+        accept(text, ())
+    assert len(followed(text, str(refused.value))) == 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, model_validator
@@ -31,8 +31,8 @@ class Written:
     line: int
     # The comment beside it.
     remark: str = ""
-    # Where it starts and ends, if it is a key's whole value.
-    span: tuple[Place, Place] | None = None
+    # Where it starts and ends, if it is a key's whole value. Cures compare files by `repr`.
+    span: tuple[Place, Place] | None = field(default=None, repr=False)
 
 
 class SpellName(Written):
