@@ -5,6 +5,7 @@ import pytest
 from tests.commands.test_house import file
 from tests.commands.test_house_counters import playing
 from tests.rules.house.files import SECOND_THOUGHTS
+from tests.server import menus
 
 FAIL = "/cast spell:Sleep level:1 dice:'5 3'"
 TWICE = """
@@ -314,6 +315,22 @@ async def test_a_long_table_is_chosen_from_in_pages_or_by_name(server):
     assert len(found.menu) == 11
     assert "Number 177." in (await server.ana.pick("Scar 177", found)).public
     assert "Scar 177" not in (await server.ana.click("Next", on=await server.ana("/cast"))).menu
+
+
+async def test_a_menu_shows_a_rows_dice_without_their_marks(server):
+    await playing(server, table_of(2, "any").replace("Number 2", "For [[1d6]] days"))
+    (menu,) = menus((await server.ana("/cast")).messages[0])
+    assert [option.description for option in menu.options] == ["Number 1.", "For 1d6 days."]
+
+
+@pytest.mark.parametrize(
+    "step", ["{ask: Well?, choices: [Stay, Go]}", "{mark: scars, choose: any}", "run: both"]
+)
+async def test_a_question_says_why_it_is_asked(server, step):
+    rules = f"cast: [roll: d6, {{if: roll < 3, then: [{{if: score = 0, then: [{step}]}}]}}]\n"
+    rules += "routines: {both: [{show: scars, choose: 2}]}\ntables: {scars: [Gills, Horns]}"
+    await playing(server, rules)
+    assert "Why: roll 2 is below 3; Corruption is 0" in await server.ana("/cast dice:'2 1 2'")
 
 
 async def test_a_gm_reaches_a_players_menu_from_the_inbox(server):

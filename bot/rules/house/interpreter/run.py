@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import repeat
 
 from bot.core import events as common
+from bot.core.choosing import ChoiceWanted
 from bot.core.drawing import RowShown
 from bot.core.formula import tree
 from bot.core.formula.tree import NUMBER_LIMIT, PastLimit
@@ -117,19 +118,22 @@ class Run(Roller):
 
     @contextmanager
     def _because(self, reasons: Iterable[events.Reason]) -> Iterator[None]:
-        """Tell the reasons ahead of a block's events, if a card will show a change among those."""
-        start = len(self.scene.told)
+        """Tell the reasons ahead of a block's events, if it shows a change or puts a choice."""
+        start, asks = len(self.scene.told), False
         try:
             yield
+        except ChoiceWanted:
+            asks = True
+            raise
         finally:
-            # A prompt shows the story so far, so this holds for a block that stops to ask too.
+            # A prompt shows the story so far, so this holds for a block that waits for a die too.
             if self._worded < REASONS_LIMIT:
-                self._tell_reasons(start, reasons)
+                self._tell_reasons(start, reasons, asks)
 
-    def _tell_reasons(self, start: int, reasons: Iterable[events.Reason]) -> None:
+    def _tell_reasons(self, start: int, reasons: Iterable[events.Reason], asks: bool) -> None:
         told = self.scene.told
         shown = [(at, e) for at, (e, _) in enumerate(told[start:], start) if not e.unlisted]
-        if not any(isinstance(event, _CHANGES) for _, event in shown):
+        if not (asks or any(isinstance(event, _CHANGES) for _, event in shown)):
             return
         self._worded += 1
         found = tuple(one for one in dict.fromkeys(reasons) if one not in self._explained)
@@ -137,7 +141,7 @@ class Run(Roller):
             return
         self._explained.update(found)
         # A card moves the tracks to its top, so reasons with only those between share a line.
-        at, inner = next((pair for pair in shown if not isinstance(pair[1], _TRACKS)), shown[0])
+        at, inner = next((pair for pair in shown if not isinstance(pair[1], _TRACKS)), (0, None))
         if isinstance(inner, events.Because):
             found += inner.reasons
             del told[at]

@@ -57,7 +57,7 @@ def one_of_all(run: Runner, table: str) -> Drawn | None:
     offered = _labelled(Drawn(table, row, row.low) for row in free)
     if len(offered) < 2:
         return next(iter(offered.values()), None)
-    hints = {label: drawn.row.description or drawn.row.effect for label, drawn in offered.items()}
+    hints = {label: _brief(one.row.description or one.row.effect) for label, one in offered.items()}
     about = [events.Posed(f"{title(table)}: choose any row.")]
     return offered[run.scene.choose(Choice(f"any row of {table}", about, hints, in_menu=True))]
 
