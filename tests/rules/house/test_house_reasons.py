@@ -94,6 +94,12 @@ def test_a_preset_gives_no_idle_reason(preset, stats, options, dice, why):
     assert whys(caster(preset, stats).do("cast", dice, spell="Sleep", level=1, **options)) == why
 
 
+def test_a_failed_exposure_is_put_down_to_the_skill():
+    stats = "language 55, endurance 45, cool 50, toughness_bonus 3, willpower_bonus 3"
+    (why,) = whys(caster("winds", stats).do("do", "90", action="exposure"))
+    assert why.startswith("test 90 is above the skill of 45")
+
+
 def test_values_are_those_from_before_the_change_and_a_chain_is_one_line():
     one = caster(
         "cast:\n  - if: score > 5\n    then: [gain: 1]\n"

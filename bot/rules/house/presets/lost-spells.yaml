@@ -19,7 +19,7 @@ cures: []
 cast:
   - if: revoked
     then:
-      - refuse: "{spell} is revoked until you do penance for it, with /house do."
+      - refuse: "{spell} is revoked until you do penance for it, with /house do action:penance spell:{spell}"
   - if: lost_today
     then:
       - refuse: "{spell} is lost until dawn."

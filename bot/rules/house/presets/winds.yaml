@@ -12,8 +12,8 @@ stats:
   cool: ask
   toughness_bonus: ask
   willpower_bonus: ask
-counters: [body_mutations, mind_mutations, skill, sl]
-unlisted: [body_mutations, mind_mutations, skill, sl]
+counters: [body_mutations, mind_mutations, sl]
+unlisted: [body_mutations, mind_mutations, sl]
 inputs:
   ingredient: 0
   degree: 1
@@ -24,6 +24,7 @@ figures:
   Mutations the mind can bear: max(willpower_bonus - mind_mutations, 0)
 dials:
   limit: toughness_bonus + willpower_bonus  # The most Corruption that calls for no test
+  skill: cool if spiritual else endurance  # What an exposure tests
   overflow: 4  # How far over that limit Corruption can rise
   body_on: 50  # The highest d100 that mutates the body, and not the mind
   shed: willpower_bonus  # The Corruption that a mutation takes off
@@ -62,8 +63,6 @@ actions:
     - if: not 1 <= degree <= 3
       then:
         - refuse: The degree is 1 for minor, 2 for moderate or 3 for major.
-    - set:
-        skill: cool if spiritual else endurance
     - roll: d100
       as: test
       at_most: skill
