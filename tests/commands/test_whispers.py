@@ -1,5 +1,6 @@
 """A GM's whispers and offers."""
 
+import asyncio
 import json
 from unittest.mock import Mock
 
@@ -7,7 +8,9 @@ import pytest
 
 from bot.rules import SYSTEMS
 from bot.service.whispers import sending
+from bot.service.whispers.reminding import Listeners
 from tests.commands.test_screen import news, private
+from tests.game import ANA
 from tests.server import Person, Seen
 from tests.service.examples import SHEETS
 
@@ -372,3 +375,24 @@ async def test_the_inbox_says_when_an_accepted_offer_has_been_undone(ashes):
     assert "accepted an offer from A cold voice, but that was undone" in await ashes.gm("/gm inbox")
     await ashes.gm.click("Redo", undone)
     assert "Mira accepts an offer from A cold voice:" in await ashes.gm("/gm inbox")
+
+
+@pytest.mark.parametrize(("first_arrives", "tries"), [(True, [1]), (False, [1, 2])])
+async def test_of_two_commands_at_once_the_second_brings_what_the_first_could_not(
+    game, first_arrives, tries
+):
+    await game.found()
+    await game.create()
+    await game.use(sending.whisper, "Mira", {"text": "Soon."})
+    listeners, tried = Listeners(game.database), []
+    await listeners.load()
+
+    def command(number, arrives):
+        async def show(whisper):
+            tried.append(number)
+            return arrives
+
+        return listeners.bring(game.guild_id, ANA, int(game.now.timestamp()), show)
+
+    await asyncio.gather(command(1, first_arrives), command(2, True))
+    assert tried == tries

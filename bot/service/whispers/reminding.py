@@ -1,7 +1,9 @@
 """Which whispers come with a player's command."""
 
+import asyncio
 import math
 from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
 
 from bot.store.engine import Database
 from bot.store.waiting import whispers
@@ -11,6 +13,7 @@ from bot.store.waiting.whispers import Addressed
 AGAIN_SECONDS = 3600
 # Each is a message of its own.
 _AT_ONCE = 5
+Show = Callable[[Addressed], Awaitable[bool]]
 
 
 class Listeners:
@@ -22,6 +25,7 @@ class Listeners:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._due: dict[tuple[int, int], int] = {}
+        self._turns: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
 
     async def load(self, guild_id: int | None = None) -> None:
         async with self._database.read() as connection:
@@ -33,13 +37,15 @@ class Listeners:
         player = guild_id, user_id
         self._due[player] = min(due_at, self._due.get(player, due_at))
 
-    async def bring(
-        self, guild_id: int, user_id: int, now: int, show: Callable[[Addressed], Awaitable[bool]]
-    ) -> None:
+    async def bring(self, guild_id: int, user_id: int, now: int, show: Show) -> None:
         """Show a player what is due. If `show` says that it failed, that whisper stays due."""
-        if self._due.get((guild_id, user_id), math.inf) > now:
-            return
-        # Of two commands at once, only one brings them.
+        player = guild_id, user_id
+        # Of two commands at once, the second brings only what the first could not.
+        async with self._turns.setdefault(player, asyncio.Lock()):
+            if self._due.get(player, math.inf) <= now:
+                await self._bring(guild_id, user_id, now, show)
+
+    async def _bring(self, guild_id: int, user_id: int, now: int, show: Show) -> None:
         del self._due[guild_id, user_id]
         try:
             async with self._database.read() as connection:
