@@ -1,5 +1,7 @@
 import re
+import string
 import unicodedata
+from itertools import product
 
 import pytest
 from hypothesis import example, given
@@ -155,3 +157,11 @@ def test_an_emoji_that_is_newer_than_python_can_be_seen():
 def test_a_link_with_no_scheme_stays_text(live):
     assert live not in text.escape(live)
     assert text.escape(live).replace("\u200b", "") == live
+
+
+def test_only_text_that_needs_no_escape_is_passed_over(monkeypatch):
+    pieces = [*string.punctuation, " ", "1", "٣", "a", "everyone", "here", "discord.gg", "//"]
+    typed = ["".join(parts) for size in (1, 2, 3) for parts in product(pieces, repeat=size)]
+    shown = [text.escape(one) for one in typed]
+    monkeypatch.setattr(text, "_MAY_FORMAT", re.compile(""))
+    assert [one for one, was in zip(typed, shown, strict=True) if text.escape(one) != was] == []
