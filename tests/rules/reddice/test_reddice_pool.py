@@ -141,6 +141,9 @@ def test_the_ritual_rolls_the_pool_once_more_and_empties_it():
 @pytest.mark.parametrize(("choice", "lives"), [("Spare", True), ("Confirm", False)])
 def test_the_ritual_can_kill_if_the_gm_agrees(choice, lives):
     odo = caster(pool=12)
+    # The bot picks the mark, and one of them would roll a die more.
+    plain = tuple(row for row in DEGREES.rows if "[[" not in row.effect)
+    odo.world.tables["degrees"] = Table("degrees", plain)
     odo.do("ritual", dice="12 signs 20")
     odo.decide(choice)
     assert (odo.sheet.in_play, odo.sheet.pool) == (lives, 0)
