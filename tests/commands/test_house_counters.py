@@ -1,5 +1,7 @@
 """Spell counters, figures, unlisted counters and rows' routines, through the commands."""
 
+import re
+
 import pytest
 
 from tests.commands.test_house import file
@@ -122,3 +124,14 @@ async def test_a_counted_spell_is_suggested_though_it_has_no_level(moor):
     await moor.ana("/cast spell:Sleep dice:3")
     await moor.gm("/cast character:Una spell:Slow dice:3 secret:True")
     assert list(await moor.ana.labels("/house do action:penance", "spell", "sl")) == ["Sleep"]
+
+
+async def test_a_refusal_that_names_an_action_has_its_command_to_tap(server):
+    rules = """
+cast: [refuse: "Take a Long Rest, or x*y. No {spell}, and no prayers."]
+actions: {long rest: [lose: 1], pray: [lose: 1], spell: [lose: 1], "x*y": [lose: 1], web: [lose: 1]}
+"""
+    refusal = await (await playing(server, rules)).ana("/cast spell:Web")
+    assert refusal.private
+    _, offered = refusal.markdown.split("\n")
+    assert re.fullmatch(r"</house do:\d+> `action:long rest character:Una`", offered)

@@ -183,9 +183,9 @@ def test_a_priests_natural_1_needs_penance_and_then_a_rest():
     ida = caster("lost-spells", "bonus 2, priest 1")
     ida.do("cast", "1", spell="Light", level=1)
     ida.dawn()
-    with pytest.raises(Refusal, match="until you do penance"):
+    with pytest.raises(Refusal, match=r"until you do penance for it.\n`/house do action:penance`$"):
         ida.do("cast", spell="Light")
-    with pytest.raises(Refusal, match="needs no penance"):
+    with pytest.raises(Refusal, match=r"needs no penance.$"):
         ida.do("do", action="penance", spell="Bless")
     ida.do("do", action="penance", spell="Light")
     with pytest.raises(Refusal, match="lost until dawn"):

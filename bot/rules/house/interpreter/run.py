@@ -65,13 +65,14 @@ class Run(Roller):
     def __init__(self, scene: Scene[HouseSheet], values: Values, needs: NeedsByWorld) -> None:
         super().__init__(scene, values, needs)
         self.words, self._file = values.rules.words, values.rules.file
-        self._in_threshold = self._is_cast_or_dawn = False
+        self._in_threshold = False
         self._depth = self._tests_open = self._worded = 0
         self._explained: set[events.Reason] = set()
+        self._playing: Sequence[Step] = ()
 
     def play(self, steps: Sequence[Step], points: int | None = None) -> None:
         """Run the steps, move the score by a GM's `points` if there are any, and test the end."""
-        self._is_cast_or_dawn = steps is self._file.cast or steps is self._file.dawn
+        self._playing = steps
         try:
             self.steps(steps)
             if points is not None:
@@ -91,6 +92,10 @@ class Run(Roller):
             self.spend(1)
             step.run(self)
         self._depth -= 1
+
+    def other_actions(self) -> list[str]:
+        """The file's actions, less the one that is being taken."""
+        return [name for name, steps in self._file.actions.items() if steps is not self._playing]
 
     def branch(self, test: Written, then: Sequence[Step], other: Sequence[Step]) -> None:
         """Play one list of steps or the other."""
@@ -184,7 +189,8 @@ class Run(Roller):
             self._count_for_spell(name, after)
         else:
             # A counter that every cast or dawn sets to the same number is not worth a line.
-            usual = self._is_cast_or_dawn and isinstance(written.formula.tree, int)
+            is_cast_or_dawn = self._playing is self._file.cast or self._playing is self._file.dawn
+            usual = is_cast_or_dawn and isinstance(written.formula.tree, int)
             self.count(name, after, tell=not usual or name in self._file.unlisted)
 
     def count(self, name: str, after: int, *, tell: bool) -> None:

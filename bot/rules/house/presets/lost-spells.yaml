@@ -3,7 +3,7 @@ credit: after Shadowdark, by Kelsey Dionne of The Arcane Library
 about: |
   Roll d20 + bonus against 10 + the spell's tier. If you fail, the spell is lost until dawn. Give priest 1 for a priest.
   On a natural 1 a wizard also has a mishap, which is worse at higher tiers. A priest's spell is revoked instead, until they have taken the action penance for it and then rested.
-  Ruling: Dawn stands for a rest, and the GM says what a penance costs. Critical failures are only counted, and no number of them is the end. Roll checks to keep focus with /roll, since they lose no spell.
+  Ruling: Dawn stands for a rest, and the GM says what a penance costs. Critical failures are only counted, and no number of them is the end. Checks to keep focus are plain rolls, since they lose no spell.
   Stand-in: The three tables of mishaps are model-written.
 score: Critical failures
 level: Tier
@@ -19,7 +19,7 @@ cures: []
 cast:
   - if: revoked
     then:
-      - refuse: "{spell} is revoked until you do penance for it, with /house do action:penance spell:{spell}"
+      - refuse: "{spell} is revoked until you do penance for it."
   - if: lost_today
     then:
       - refuse: "{spell} is lost until dawn."

@@ -390,7 +390,12 @@ class Refuse(Speech):
         return May(refuse=True, show=self.shown)
 
     def run(self, run: Runner) -> None:
-        raise Refusal(escape(self.filled_in(run)))
+        # The file's words stay text, so we add the command. A name of plain words is safe in it.
+        words = " ".join(re.findall(r"(?<![{\w])[\w'-]+", fold(self.saying.text)))
+        ways = [
+            f"`/house do action:{one}`" for one in run.other_actions() if f" {one} " in f" {words} "
+        ]
+        raise Refusal("\n".join([escape(self.filled_in(run)), *ways]))
 
     def word(self, words: Words) -> Wording:
         return self.quoted(words, "it is refused:")
